@@ -1,0 +1,31 @@
+# Finds the packages of environment.yml and sets what every target shares.
+
+find_program(HIPSPIRE_TRANSLATOR llvm-spirv-19 REQUIRED)
+cmake_path(GET HIPSPIRE_TRANSLATOR PARENT_PATH HIPSPIRE_TOOLCHAIN_BIN)
+cmake_path(GET HIPSPIRE_TOOLCHAIN_BIN PARENT_PATH HIPSPIRE_TOOLCHAIN)
+list(PREPEND CMAKE_PREFIX_PATH "${HIPSPIRE_TOOLCHAIN}")
+find_program(HIPSPIRE_CLANG clang++-19 HINTS "${HIPSPIRE_TOOLCHAIN_BIN}" REQUIRED)
+
+find_package(Threads REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-Wall -Wextra)
+include_directories(SYSTEM "${HIPSPIRE_TOOLCHAIN}/include")
+link_directories("${HIPSPIRE_TOOLCHAIN}/lib")
+
+# The build tree has the shape of an installed one, so the tools find each other the same way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib" "${HIPSPIRE_TOOLCHAIN}/lib")
+
+find_program(HIPSPIRE_CCACHE ccache)
+if(HIPSPIRE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With a base folder, checkouts in different places share their results.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${HIPSPIRE_CCACHE}" "base_dir=${PROJECT_SOURCE_DIR}")
+endif()

@@ -1,0 +1,10 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+add_subdirectory(support)
+add_subdirectory(spirv)
+add_subdirectory(backend)
+add_subdirectory(core)
+add_subdirectory(api)
+add_subdirectory(driver)
+add_subdirectory(tools)

@@ -1,0 +1,197 @@
+// The interface between the core and a driver. A backend knows nothing of HIP.
+//
+// Every operation throws hipspire::Error on failure. Devices, kernels, events and gates may be used
+// from any thread. The core never calls one queue from two threads at once, and keeps whatever a
+// command uses (memory, kernels, events, gates) alive until that command is complete. It destroys
+// kernels, events, gates and queues before their device.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backend/device_info.h"
+#include "support/error.h"
+#include "support/extent.h"
+
+namespace hipspire::backend {
+
+/// A point in a queue. Each recording makes a new one.
+class Event {
+ public:
+  virtual ~Event() = default;
+
+  /// Throws if work before the event failed.
+  virtual bool isComplete() = 0;
+  /// Throws if work before the event failed. Sleeps rather than spins when the wait is long.
+  virtual void wait() = 0;
+  /// For two complete, timed events of one device. Negative if `start` is the later one.
+  virtual double nanosecondsSince(Event& start) = 0;
+};
+
+/// Holds back a queue's later commands until the host opens it.
+class Gate {
+ public:
+  virtual ~Gate() = default;
+  /// Never blocks, and may be called while another thread is inside a call on the queue.
+  virtual void open() = 0;
+};
+
+struct KernelInfo {
+  uint32_t maxWorkGroupSize = 0;
+  uint32_t registers = 0;  ///< for each work-item; 0 if the driver does not tell
+  size_t privateBytes = 0;
+};
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  virtual KernelInfo info() const = 0;
+  /// How many work-groups one compute unit is certain to run at the same time.
+  virtual uint32_t residentGroups(uint32_t /*workGroupSize*/, size_t /*localBytes*/) { return 1; }
+  /// What Device::build takes back as CodeFormat::Native; empty if the driver has no such thing.
+  virtual std::string nativeCode() const { return {}; }
+};
+
+struct Program {
+  CodeFormat format = CodeFormat::Spirv;
+  /// The first holds the kernel. There are more only on devices with Feature::MultiInputLink.
+  std::vector<std::string_view> modules;
+  std::string entry;
+};
+
+struct Argument {
+  enum class Kind {
+    Value,    ///< `size` bytes at `data`
+    Pointer,  ///< the address stored at `data`: null, inside or past an allocation, or rubbish
+    Local,    ///< `size` bytes of work-group memory, possibly none; at most one, and the last
+  };
+  Kind kind = Kind::Value;
+  const void* data = nullptr;
+  size_t size = 0;
+};
+
+struct Launch {
+  Extent groups;
+  Extent groupSize;
+  std::span<const Argument> arguments;  ///< consumed before the call returns
+  bool cooperative = false;             ///< all groups must be able to run at the same time
+};
+
+/// One side of a strided copy.
+struct Strides {
+  size_t row = 0;
+  size_t slice = 0;
+};
+
+struct Box {
+  size_t rowBytes = 0;
+  size_t rows = 1;
+  size_t slices = 1;
+};
+
+/// Runs commands in order: each sees all that the earlier ones wrote. A command starts without a
+/// further call. Sizes are never zero. Either side of a copy may be any host memory or any part of
+/// an allocation that the device can reach.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+
+  /// The kernel can reach every allocation of the device, also through stored pointers.
+  virtual void launch(Kernel& kernel, const Launch& launch) = 0;
+  virtual void copy(void* target, const void* source, size_t bytes) = 0;
+  virtual void copyBox(void* target, Strides targetStrides, const void* source,
+                       Strides sourceStrides, Box box) = 0;
+  /// The pattern has 1, 2 or 4 bytes; `target` and `bytes` are multiples of that.
+  virtual void fill(void* target, std::span<const std::byte> pattern, size_t bytes) = 0;
+
+  /// Once the event is complete, the host and other queues see all that came before it.
+  virtual std::shared_ptr<Event> record(bool timed) = 0;
+  /// For an event of the same device.
+  virtual void waitFor(const std::shared_ptr<Event>& event) = 0;
+  virtual std::shared_ptr<Gate> hold() = 0;
+
+  /// Waits for the commands so far. The one call that may run beside others on the same queue.
+  virtual void finish() = 0;
+};
+
+enum class MemoryKind {
+  Device,
+  Host,    ///< the host reads and writes it directly; kernels can too if DeviceInfo::mapsHostMemory
+  Shared,  ///< one address for the host and kernels; needs DeviceInfo::sharedMemory
+};
+
+/// What another process needs to open an allocation.
+using SharedHandle = std::array<std::byte, 64>;
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const DeviceInfo& info() const = 0;
+
+  /// Aligned to 256 bytes at least. `bytes` is never zero. Host and Shared memory is good for
+  /// every device of the platform, where the driver allows.
+  virtual void* allocate(MemoryKind kind, size_t bytes) = 0;
+  /// No command uses the memory any more. It may wait for other work on the device.
+  virtual void release(MemoryKind kind, void* address) = 0;
+
+  /// A lower number is more urgent; see DeviceInfo::highestPriority.
+  virtual std::unique_ptr<Queue> createQueue(int priority) = 0;
+
+  /// Throws BuildFailed with the driver's log, also when imports stay open.
+  virtual std::unique_ptr<Kernel> build(const Program& program) = 0;
+
+  // Optional capabilities.
+
+  /// What is free for all processes together, if the driver tells.
+  virtual std::optional<size_t> freeMemory() { return std::nullopt; }
+
+  /// Pins host memory, and returns its address for kernels: null if they cannot reach it.
+  virtual void* registerHostMemory(void* /*address*/, size_t /*bytes*/) { return nullptr; }
+  virtual void unregisterHostMemory(void* /*address*/) {}
+
+  /// Whether kernels and copies can use the device memory of `peer`, after enablePeer.
+  virtual bool canReach(Device& /*peer*/) { return false; }
+  virtual void enablePeer(Device& /*peer*/) {}
+
+  /// These need DeviceInfo::sharesAcrossProcesses.
+  virtual SharedHandle exportMemory(void* /*base*/) { throw cannotShare(); }
+  virtual void* importMemory(const SharedHandle& /*handle*/) { throw cannotShare(); }
+  virtual void closeImportedMemory(void* /*base*/) { throw cannotShare(); }
+
+ private:
+  Error cannotShare() const {
+    return Error(Failure::NotSupported, info().name, " cannot share memory between processes");
+  }
+};
+
+/// A device as a driver lists it. Nothing is opened until `open` is called.
+class Adapter {
+ public:
+  virtual ~Adapter() = default;
+
+  virtual const DeviceInfo& info() const = 0;
+  /// Why Hipspire cannot use the device; empty if it can.
+  virtual std::string obstacle() const = 0;
+  virtual std::unique_ptr<Device> open() = 0;
+};
+
+/// An OpenCL platform, a Level Zero driver, or the CUDA driver. Adapters outlive their devices.
+struct Platform {
+  std::string name;
+  std::vector<std::unique_ptr<Adapter>> adapters;
+};
+
+/// Loads the driver behind "opencl", "level0" or "cuda" and lists its platforms in the driver's
+/// order. Throws, with the reason, if that backend is absent from the build or the machine.
+std::vector<Platform> discover(std::string_view backend);
+
+}  // namespace hipspire::backend

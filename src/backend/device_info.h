@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "support/extent.h"
+#include "support/features.h"
+
+namespace hipspire::backend {
+
+enum class DeviceType { Gpu, Cpu, Accelerator, Fpga };
+
+enum class CodeFormat {
+  Spirv,
+  /// PTX declares an Argument::Kind::Local both ways: as a `.ptr .shared` parameter for OpenCL, and
+  /// as `.extern .shared` memory for the CUDA driver, which passes zero for the parameter.
+  Ptx,
+  Native,  ///< from Kernel::nativeCode
+};
+
+/// What a device is and can do. A number that the driver does not tell is zero.
+struct DeviceInfo {
+  std::string name;
+  std::string vendor;
+  std::string driverVersion;
+  DeviceType type = DeviceType::Gpu;
+  bool isPocl = false;
+  std::array<std::byte, 16> uuid{};
+  uint32_t pciDomain = 0;
+  uint32_t pciBus = 0;
+  uint32_t pciDevice = 0;
+
+  CodeFormat codeFormat = CodeFormat::Spirv;
+  uint32_t ptxArchitecture = 0;  ///< 90 for sm_90
+  FeatureSet features;
+  bool prefersInProcessLink = false;  ///< the driver's link works, but is the slower way
+  std::string buildOptions;           ///< all that Device::build passes to the driver
+
+  uint32_t computeUnits = 0;
+  uint32_t clockKilohertz = 0;
+  uint32_t maxWorkGroupSize = 0;
+  Extent maxWorkGroupExtent;
+  Extent maxGroupCount;
+  uint32_t maxWorkItemsPerComputeUnit = 0;
+  uint32_t registersPerComputeUnit = 0;
+
+  size_t globalMemoryBytes = 0;
+  size_t maxAllocationBytes = 0;
+  size_t localMemoryBytes = 0;
+  size_t cacheBytes = 0;
+  uint32_t memoryClockKilohertz = 0;
+  uint32_t memoryBusBits = 0;
+  uint32_t copyEngines = 0;
+  bool errorCorrection = false;
+
+  bool integrated = false;      ///< device memory is the host's memory
+  bool mapsHostMemory = false;  ///< kernels can use MemoryKind::Host, at the same address
+  bool sharedMemory = false;    ///< MemoryKind::Shared exists
+  bool systemMemory = false;    ///< kernels can use any host memory
+  bool sharesAcrossProcesses = false;
+  int highestPriority = 0;  ///< queue priorities run from 0 down to this
+};
+
+}  // namespace hipspire::backend

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+/// Runs programs directly, never through a shell. A command's first word is the program's path.
+namespace hipspire {
+
+using Command = std::vector<std::string>;
+
+/// Runs with our standard streams. Returns the exit status, or 128 plus the fatal signal.
+int runProcess(const Command& command);
+
+struct ProcessResult {
+  int status = 0;
+  std::string output;  ///< standard output and standard error together
+};
+
+ProcessResult runProcessCapturing(const Command& command);
+
+/// The command as a shell would take it, for showing.
+std::string quoted(const Command& command);
+
+}  // namespace hipspire
