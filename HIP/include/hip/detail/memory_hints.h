@@ -1,0 +1,63 @@
+// Loads and stores with a cache hint.
+#ifndef HIPSPIRE_DETAIL_MEMORY_HINTS_H
+#define HIPSPIRE_DETAIL_MEMORY_HINTS_H
+
+#include <hip/detail/type_traits.h>
+
+namespace __hipspire {
+
+/// A value as the widest integers that its alignment allows, since a struct cannot be copied as a
+/// volatile whole.
+template <typename T>
+struct Words {
+  typedef unsigned _BitInt(alignof(T) < 8 ? 8 * alignof(T) : 64) Word __attribute__((may_alias));
+  static constexpr unsigned kCount = sizeof(T) / sizeof(Word);
+  Word words[kCount];
+};
+
+template <typename T>
+HIPSPIRE_DEVICE T loadUncached(const T* address) {
+  const auto* source = reinterpret_cast<const volatile typename Words<T>::Word*>(address);
+  Words<T> value;
+  for (unsigned i = 0; i < value.kCount; ++i) value.words[i] = source[i];
+  return bitCast<T>(value);
+}
+
+template <typename T>
+HIPSPIRE_DEVICE void storeUncached(T* address, T source) {
+  auto* target = reinterpret_cast<volatile typename Words<T>::Word*>(address);
+  const auto value = bitCast<Words<T>>(source);
+  for (unsigned i = 0; i < value.kCount; ++i) target[i] = value.words[i];
+}
+
+}  // namespace __hipspire
+
+#define HIPSPIRE_LOAD(name, expression)      \
+  template <typename T>                      \
+  HIPSPIRE_DEVICE T name(const T* address) { \
+    return expression;                       \
+  }
+#define HIPSPIRE_STORE(name, statement)                                 \
+  template <typename T>                                                 \
+  HIPSPIRE_DEVICE void name(T* address, __hipspire::Exactly<T> value) { \
+    statement;                                                          \
+  }
+
+HIPSPIRE_LOAD(__ldg, *address)
+HIPSPIRE_LOAD(__ldca, *address)
+HIPSPIRE_LOAD(__ldcs, *address)
+HIPSPIRE_LOAD(__ldlu, *address)
+HIPSPIRE_STORE(__stwb, *address = value)
+HIPSPIRE_STORE(__stcs, *address = value)
+
+// Programs rely on these to bypass a cache that other blocks do not see, so they are more than
+// hints.
+HIPSPIRE_LOAD(__ldcg, __hipspire::loadUncached(address))
+HIPSPIRE_LOAD(__ldcv, __hipspire::loadUncached(address))
+HIPSPIRE_STORE(__stcg, __hipspire::storeUncached(address, value))
+HIPSPIRE_STORE(__stwt, __hipspire::storeUncached(address, value))
+
+#undef HIPSPIRE_STORE
+#undef HIPSPIRE_LOAD
+
+#endif
