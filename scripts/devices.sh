@@ -23,6 +23,11 @@ provide_level_zero_headers() {
 pick_device() {
   case $1 in
     pocl) export CHIP_BE=opencl CHIP_DEVICE_TYPE=pocl ;;
+    intel-cpu)
+      provide_environment "$root/environments/intel-cpu.yml"
+      # Naming its folder hides every other driver from the ICD loader.
+      export CHIP_BE=opencl CHIP_DEVICE_TYPE=cpu OCL_ICD_VENDORS=$environment/etc/OpenCL/vendors
+      ;;
     *) fail "unknown device '$1'; choose from: ${test_devices[*]}" ;;
   esac
 }

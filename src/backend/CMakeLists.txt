@@ -1,0 +1,5 @@
+add_library(hipspire_backend STATIC
+  common.cpp discover.cpp quirks.cpp
+  opencl/adapter.cpp opencl/api.cpp opencl/device.cpp opencl/kernel.cpp opencl/memory.cpp
+  opencl/memory_buffers.cpp opencl/memory_svm.cpp opencl/memory_usm.cpp opencl/queue.cpp)
+target_link_libraries(hipspire_backend PUBLIC hipspire_support)

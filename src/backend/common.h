@@ -1,0 +1,77 @@
+// What the backends share.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <thread>
+
+#include "backend/backend.h"
+
+namespace hipspire::backend {
+
+/// What Device::allocate promises.
+inline constexpr size_t kAllocationAlignment = 256;
+
+/// CUDA's limits, for drivers that state none.
+inline constexpr Extent kUsualGroupCount{0x7fffffff, 0xffff, 0xffff};
+
+/// PTX has an instruction for each of these, whatever the driver that loads it says.
+inline constexpr FeatureSet kPtxFeatures{
+    Feature::Float64,       Feature::Float16,   Feature::Int64Atomics,  Feature::FloatAtomics,
+    Feature::DoubleAtomics, Feature::Subgroups, Feature::ExactDivision, Feature::FloatDenormals};
+
+/// The subgroup size that Feature::Subgroups stands for.
+inline constexpr uint32_t kSubgroupSize = 32;
+
+/// A backend's own options, as CHIP_JIT_FLAGS extends and CHIP_JIT_FLAGS_OVERRIDE replaces them.
+std::string buildOptions(const std::vector<std::string>& defaults);
+
+Error buildFailure(const Program& program, const DeviceInfo& device, std::string_view log);
+
+/// Says, once for the process, that a driver refused a pointer argument and got null instead.
+void warnOfRefusedPointer(std::string_view kernel, size_t index);
+
+/// The value of an Argument::Kind::Pointer, which need not be aligned.
+inline void* pointerIn(const Argument& argument) {
+  void* pointer = nullptr;
+  std::memcpy(&pointer, argument.data, sizeof(pointer));
+  return pointer;
+}
+
+/// Waits for `done` without keeping a core busy. Each sleep is a small part of the time waited so
+/// far, so that it adds little to a wait of any length.
+template <typename Predicate>
+void pollUntil(Predicate done) {
+  using namespace std::chrono_literals;
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
+  while (!done()) {
+    const Clock::duration waited = Clock::now() - start;
+    if (waited < 1ms) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(std::min<Clock::duration>(waited / 64, 5ms));
+    }
+  }
+}
+
+/// Splits a strided copy into calls of `copy(target, source, bytes)`, joining adjacent rows.
+template <typename Copy>
+void copyByRows(void* target, Strides targetStrides, const void* source, Strides sourceStrides,
+                Box box, Copy copy) {
+  if (targetStrides.row == box.rowBytes && sourceStrides.row == box.rowBytes) {
+    box = {box.rowBytes * box.rows, 1, box.slices};
+  }
+  for (size_t slice = 0; slice < box.slices; ++slice) {
+    for (size_t row = 0; row < box.rows; ++row) {
+      const auto offset = [&](Strides strides) {
+        return slice * strides.slice + row * strides.row;
+      };
+      copy(static_cast<std::byte*>(target) + offset(targetStrides),
+           static_cast<const std::byte*>(source) + offset(sourceStrides), box.rowBytes);
+    }
+  }
+}
+
+}  // namespace hipspire::backend

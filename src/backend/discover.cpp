@@ -1,0 +1,10 @@
+#include "backend/discover.h"
+
+namespace hipspire::backend {
+
+std::vector<Platform> discover(std::string_view backend) {
+  if (backend == "opencl") return discoverOpenCl();
+  throw Error(Failure::NotSupported, "this build has no backend named ", backend);
+}
+
+}  // namespace hipspire::backend

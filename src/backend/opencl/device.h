@@ -1,0 +1,55 @@
+#pragma once
+
+#include "backend/backend.h"
+#include "backend/opencl/api.h"
+#include "backend/opencl/memory.h"
+#include "backend/quirks.h"
+
+namespace hipspire::backend::opencl {
+
+/// What is known of a device before it is opened.
+struct Description {
+  cl_platform_id platform = nullptr;
+  cl_device_id id = nullptr;
+  Quirks quirks;
+  std::optional<Strategy> strategy;
+  DeviceInfo info;
+  std::string obstacle;
+};
+
+/// A context and its memory, for one device or for several that share host memory through it.
+class Context {
+ public:
+  Context(ContextHandle handle, cl_platform_id platform, Strategy strategy);
+
+  cl_context get() const { return handle_.get(); }
+  Memory& memory() const { return *memory_; }
+
+ private:
+  ContextHandle handle_;
+  std::unique_ptr<Memory> memory_;
+};
+
+class Device final : public backend::Device {
+ public:
+  Device(const Description& description, std::shared_ptr<Context> context);
+
+  cl_device_id id() const { return description_.id; }
+  cl_context context() const { return context_->get(); }
+  Memory& memory() const { return context_->memory(); }
+  const Quirks& quirks() const { return description_.quirks; }
+
+  const DeviceInfo& info() const override { return description_.info; }
+  void* allocate(MemoryKind kind, size_t bytes) override;
+  void release(MemoryKind kind, void* address) override;
+  std::unique_ptr<backend::Queue> createQueue(int priority) override;
+  std::unique_ptr<backend::Kernel> build(const Program& program) override;
+  void* registerHostMemory(void* address, size_t bytes) override;
+  bool canReach(backend::Device& peer) override;
+
+ private:
+  const Description& description_;
+  std::shared_ptr<Context> context_;
+};
+
+}  // namespace hipspire::backend::opencl

@@ -1,0 +1,133 @@
+#include "backend/opencl/memory.h"
+
+#include <cstdlib>
+
+#include "backend/common.h"
+#include "support/settings.h"
+
+namespace hipspire::backend::opencl {
+namespace {
+
+bool supports(cl_device_id device, Strategy strategy) {
+  const auto has = [&](cl_device_info name, cl_bitfield bit) {
+    return (deviceValue<cl_bitfield>(device, name) & bit) != 0;
+  };
+  switch (strategy) {
+    case Strategy::Usm:
+      return hasExtension(device, "cl_intel_unified_shared_memory") &&
+             has(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL) &&
+             has(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL);
+    case Strategy::SystemSvm:
+      return has(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
+    case Strategy::FineSvm:
+      return has(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
+    case Strategy::CoarseSvm:
+      return has(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER);
+    case Strategy::BufferAddress:
+      return hasExtension(device, "cl_ext_buffer_device_address");
+  }
+  return false;
+}
+
+std::vector<Strategy> allowedStrategies(const Quirks& quirks) {
+  using enum Strategy;
+  const std::string choice = settings::choice(settings::OpenClAllocation);
+  if (choice == "usm" || choice == "intelusm") return {Usm};
+  if (choice == "svm") return {SystemSvm, FineSvm, CoarseSvm};
+  if (choice == "finegrain") return {FineSvm};
+  if (choice == "coarsegrain") return {CoarseSvm};
+  if (choice == "bufferdevaddr") return {BufferAddress};
+  // USM goes first where it costs no more, because SYCL libraries understand it.
+  if (quirks.slowIndirectAccess) return {SystemSvm, Usm, FineSvm, CoarseSvm, BufferAddress};
+  return {Usm, SystemSvm, FineSvm, CoarseSvm, BufferAddress};
+}
+
+}  // namespace
+
+std::optional<Strategy> chooseStrategy(cl_device_id device, const Quirks& quirks) {
+  for (const Strategy strategy : allowedStrategies(quirks)) {
+    if (supports(device, strategy)) return strategy;
+  }
+  return std::nullopt;
+}
+
+std::string_view nameOf(Strategy strategy) {
+  constexpr std::string_view kNames[] = {"USM", "system SVM", "fine-grained SVM",
+                                         "coarse-grained SVM", "buffer device addresses"};
+  return kNames[static_cast<int>(strategy)];
+}
+
+void* Memory::allocate(cl_device_id device, MemoryKind kind, size_t bytes) {
+  static_assert(kPadding >= kAllocationAlignment);
+  size_t space = bytes + kPadding;
+  const bool onHeap = usesHeap(kind);
+  void* start = nullptr;
+  if (space > bytes) start = onHeap ? std::malloc(space) : allocateBlock(device, kind, space);
+  if (start == nullptr) {
+    throw Error(Failure::OutOfMemory, "OpenCL could not allocate ", bytes, " bytes");
+  }
+  void* address = start;
+  std::align(kAllocationAlignment, bytes, address, space);
+  const std::lock_guard lock(mutex_);
+  blocks_.emplace(address, Block{start, bytes, onHeap});
+  return address;
+}
+
+void Memory::release(void* address) {
+  std::unique_lock lock(mutex_);
+  const auto entry = blocks_.extract(address);
+  lock.unlock();
+  if (entry.empty()) throw Error(Failure::InvalidValue, address, " is not an allocation");
+  if (entry.mapped().onHeap) return std::free(entry.mapped().start);
+  releaseBlock(entry.mapped().start);
+}
+
+bool Memory::isInDriverBlock(void* address) {
+  const std::lock_guard lock(mutex_);
+  const auto next = blocks_.upper_bound(address);
+  if (next == blocks_.begin()) return false;
+  const auto& [first, block] = *std::prev(next);
+  return !block.onHeap && address < static_cast<std::byte*>(first) + block.bytes;
+}
+
+void Memory::fill(cl_command_queue queue, void* target, std::span<const std::byte> pattern,
+                  size_t bytes) {
+  if (isInDriverBlock(target))
+    return check(fillBlock(queue, target, pattern, bytes), "fill memory");
+  // Drivers fill only what they know, so the memory is lent to a buffer, which lives until its
+  // commands are done. Reading it onto itself is free where the driver made no copy.
+  const BufferHandle buffer(create("fill memory", cl().CreateBuffer, context_,
+                                   CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, target));
+  check(cl().EnqueueFillBuffer(queue, buffer.get(), pattern.data(), pattern.size(), 0, bytes, 0,
+                               nullptr, nullptr),
+        "fill memory");
+  check(
+      cl().EnqueueReadBuffer(queue, buffer.get(), CL_FALSE, 0, bytes, target, 0, nullptr, nullptr),
+      "fill memory");
+}
+
+void AllocationList::add(void* block) {
+  const std::lock_guard lock(mutex_);
+  blocks_.push_back(block);
+  ++generation_;
+}
+
+void AllocationList::remove(void* block) {
+  const std::lock_guard lock(mutex_);
+  std::erase(blocks_, block);
+  ++generation_;
+}
+
+std::shared_lock<std::shared_mutex> AllocationList::declare(cl_kernel kernel,
+                                                            uint64_t& generation) {
+  std::shared_lock lock(mutex_);
+  if (generation != generation_) {
+    check(
+        cl().SetKernelExecInfo(kernel, parameter_, blocks_.size() * sizeof(void*), blocks_.data()),
+        "declare the allocations that a kernel may reach");
+    generation = generation_;
+  }
+  return lock;
+}
+
+}  // namespace hipspire::backend::opencl

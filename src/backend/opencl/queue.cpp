@@ -1,0 +1,126 @@
+#include "backend/opencl/queue.h"
+
+#include <atomic>
+
+#include "backend/common.h"
+#include "backend/opencl/kernel.h"
+
+namespace hipspire::backend::opencl {
+namespace {
+
+/// Drivers report a kernel's fault with whatever status they like.
+void checkWork(cl_int status) {
+  if (status >= CL_SUCCESS) return;
+  throw Error(Failure::LaunchFailed, "work on the OpenCL device failed: ", describe(status));
+}
+
+class Event final : public backend::Event {
+ public:
+  Event(EventHandle event, bool poll) : event_(std::move(event)), poll_(poll) {}
+
+  cl_event get() const { return event_.get(); }
+
+  bool isComplete() override {
+    cl_int state = CL_QUEUED;
+    checkWork(cl().GetEventInfo(get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state,
+                                nullptr));
+    checkWork(state);
+    return state == CL_COMPLETE;
+  }
+
+  void wait() override {
+    if (poll_) return pollUntil([this] { return isComplete(); });
+    cl_event event = get();
+    checkWork(cl().WaitForEvents(1, &event));
+  }
+
+  double nanosecondsSince(backend::Event& start) override {
+    return static_cast<double>(static_cast<int64_t>(time() - static_cast<Event&>(start).time()));
+  }
+
+ private:
+  cl_ulong time() const {
+    cl_ulong time = 0;
+    check(cl().GetEventProfilingInfo(get(), CL_PROFILING_COMMAND_END, sizeof(time), &time, nullptr),
+          "read an event's time");
+    return time;
+  }
+
+  EventHandle event_;
+  bool poll_;
+};
+
+class Gate final : public backend::Gate {
+ public:
+  explicit Gate(cl_context context)
+      : event_(create("create an event", cl().CreateUserEvent, context)) {}
+  ~Gate() override { complete(); }
+
+  cl_event get() const { return event_.get(); }
+  void open() override { check(complete(), "release a queue"); }
+
+ private:
+  cl_int complete() {
+    return opened_.test_and_set() ? CL_SUCCESS : cl().SetUserEventStatus(get(), CL_COMPLETE);
+  }
+
+  EventHandle event_;
+  std::atomic_flag opened_;
+};
+
+}  // namespace
+
+Queue::Queue(Device& device, QueueHandle queue) : device_(device), queue_(std::move(queue)) {}
+
+void Queue::flush() { check(cl().Flush(queue_.get()), "submit commands"); }
+
+void Queue::launch(backend::Kernel& kernel, const Launch& launch) {
+  static_cast<Kernel&>(kernel).enqueue(queue_.get(), launch);
+  flush();
+}
+
+void Queue::copy(void* target, const void* source, size_t bytes) {
+  device_.memory().copy(queue_.get(), target, source, bytes);
+  flush();
+}
+
+void Queue::copyBox(void* target, Strides targetStrides, const void* source, Strides sourceStrides,
+                    Box box) {
+  copyByRows(target, targetStrides, source, sourceStrides, box,
+             [this](void* to, const void* from, size_t bytes) {
+               device_.memory().copy(queue_.get(), to, from, bytes);
+             });
+  flush();
+}
+
+void Queue::fill(void* target, std::span<const std::byte> pattern, size_t bytes) {
+  device_.memory().fill(queue_.get(), target, pattern, bytes);
+  flush();
+}
+
+std::shared_ptr<backend::Event> Queue::record(bool /*timed*/) {
+  EventHandle marker;
+  check(cl().EnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, marker.receive()),
+        "record an event");
+  flush();
+  return std::make_shared<Event>(std::move(marker), device_.quirks().spinsWhileWaiting);
+}
+
+void Queue::enqueueWait(cl_event event) {
+  check(cl().EnqueueBarrierWithWaitList(queue_.get(), 1, &event, nullptr), "wait for an event");
+  flush();
+}
+
+void Queue::waitFor(const std::shared_ptr<backend::Event>& event) {
+  enqueueWait(static_cast<Event&>(*event).get());
+}
+
+std::shared_ptr<backend::Gate> Queue::hold() {
+  auto gate = std::make_shared<Gate>(device_.context());
+  enqueueWait(gate->get());
+  return gate;
+}
+
+void Queue::finish() { checkWork(cl().Finish(queue_.get())); }
+
+}  // namespace hipspire::backend::opencl

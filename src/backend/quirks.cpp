@@ -1,0 +1,30 @@
+#include "backend/quirks.h"
+
+namespace hipspire::backend {
+namespace {
+
+struct Entry {
+  std::string_view driver;
+  Quirks quirks;
+};
+
+constexpr Entry kTable[] = {
+    // PoCL 7.1 caches built programs but not linked ones, and backs each USM or SVM allocation with
+    // a buffer that every launch considers for migration. clSetKernelExecInfo looks for the
+    // kernel on the device that allocates SVM.
+    {"Portable Computing Language",
+     {.slowLink = true, .slowIndirectAccess = true, .svmListsOnFirstDeviceOnly = true}},
+    // NVIDIA's OpenCL answers 256 to CL_KERNEL_WORK_GROUP_SIZE, and launches 1,024 all the same.
+    {"NVIDIA CUDA", {.spinsWhileWaiting = true, .understatesGroupSize = true}},
+};
+
+}  // namespace
+
+Quirks quirksOf(std::string_view driver) {
+  for (const Entry& entry : kTable) {
+    if (entry.driver == driver) return entry.quirks;
+  }
+  return {};
+}
+
+}  // namespace hipspire::backend

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+namespace hipspire::backend {
+
+/// What a driver's own queries hide or get wrong. The table is in quirks.cpp.
+struct Quirks {
+  /// Linking several modules costs much more than building one.
+  bool slowLink = false;
+  /// With indirect access, each launch visits every allocation that the driver made.
+  bool slowIndirectAccess = false;
+  /// Only kernels of a context's first device can be given a list of SVM allocations.
+  bool svmListsOnFirstDeviceOnly = false;
+  /// A wait for an event keeps a core busy, however long it takes.
+  bool spinsWhileWaiting = false;
+  /// A kernel's largest work-group is reported as a constant, below what the kernel can do.
+  bool understatesGroupSize = false;
+};
+
+/// `driver` is the name of a Platform.
+Quirks quirksOf(std::string_view driver);
+
+}  // namespace hipspire::backend

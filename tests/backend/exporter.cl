@@ -1,0 +1,1 @@
+uint imported(uint value) { return value * 7; }

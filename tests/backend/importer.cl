@@ -1,0 +1,3 @@
+uint imported(uint value);
+
+kernel void callImported(global uint* value) { *value = imported(*value); }
