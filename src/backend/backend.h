@@ -164,7 +164,7 @@ class Device {
 
   /// These need DeviceInfo::sharesAcrossProcesses.
   virtual SharedHandle exportMemory(void* /*base*/) { throw cannotShare(); }
-  virtual void* importMemory(const SharedHandle& /*handle*/) { throw cannotShare(); }
+  virtual std::span<std::byte> importMemory(const SharedHandle& /*handle*/) { throw cannotShare(); }
   virtual void closeImportedMemory(void* /*base*/) { throw cannotShare(); }
 
  private:

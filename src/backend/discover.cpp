@@ -4,6 +4,7 @@ namespace hipspire::backend {
 
 std::vector<Platform> discover(std::string_view backend) {
   if (backend == "opencl") return discoverOpenCl();
+  if (backend == "cuda") return discoverCuda();
   throw Error(Failure::NotSupported, "this build has no backend named ", backend);
 }
 

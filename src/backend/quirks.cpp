@@ -15,7 +15,9 @@ constexpr Entry kTable[] = {
     {"Portable Computing Language",
      {.slowLink = true, .slowIndirectAccess = true, .svmListsOnFirstDeviceOnly = true}},
     // NVIDIA's OpenCL answers 256 to CL_KERNEL_WORK_GROUP_SIZE, and launches 1,024 all the same.
-    {"NVIDIA CUDA", {.spinsWhileWaiting = true, .understatesGroupSize = true}},
+    // It puts a word of its own, and padding, before a kernel's local memory.
+    {"NVIDIA CUDA",
+     {.spinsWhileWaiting = true, .understatesGroupSize = true, .reservedLocalBytes = 64}},
 };
 
 }  // namespace

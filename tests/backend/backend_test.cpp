@@ -59,10 +59,14 @@ class Bench {
 
   Kernel& kernel(const std::string& name, size_t index = 0) {
     std::unique_ptr<Kernel>& kernel = kernels_[{index, name}];
-    const CodeFormat format = devices[index]->info().codeFormat;
-    const auto code = format == CodeFormat::Ptx ? test::kernelsPtx() : test::kernelsSpirv();
-    if (!kernel) kernel = devices[index]->build({format, {code}, name});
+    if (!kernel)
+      kernel = devices[index]->build({devices[index]->info().codeFormat, {code()}, name});
     return *kernel;
+  }
+
+  std::string_view code() const {
+    return devices[0]->info().codeFormat == CodeFormat::Ptx ? test::kernelsPtx()
+                                                            : test::kernelsSpirv();
   }
 
   ~Bench() {
@@ -167,6 +171,30 @@ TEST_F(Backend, CopiesAndFillsReachHostMemory) {
   EXPECT_EQ(pageable, (Words{0, 0x01020102, 0x01020102, 0}));
 }
 
+TEST_F(Backend, LargeCopiesKeepTheirPlaceAmongKernels) {
+  constexpr size_t kWords = 1 << 20;
+  uint32_t* pinned = allocate(kWords, MemoryKind::Host);
+  uint32_t* address = upload(Words(kWords, 1));
+  for (uint32_t round = 0; round < 2; ++round) {
+    step(*queue, address, 1);
+    queue->copy(pinned, address, kWords * 4);
+    step(*queue, address, 9);
+    queue->copy(address, pinned, kWords * 4);
+  }
+  EXPECT_EQ(download(address, 2), (Words{13, 1}));
+}
+
+TEST_F(Backend, ACooperativeLaunchFillsTheDevice) {
+  Kernel& kernel = bench->kernel("step");
+  const uint32_t groups = kernel.residentGroups(64, 0) * info.computeUnits;
+  ASSERT_GT(groups, 0U);
+  uint32_t* address = upload(Words(groups * 64, 1));
+  const uint32_t addend = 2;
+  const Argument arguments[] = {pointer(address), value(addend)};
+  queue->launch(kernel, {{groups}, {64}, arguments, true});
+  EXPECT_EQ(download(address, groups * 64), Words(groups * 64, 5));
+}
+
 TEST_F(Backend, BoxesFollowTheStridesOfBothSides) {
   Words source(24);
   std::iota(source.begin(), source.end(), 0);
@@ -209,6 +237,7 @@ TEST_F(Backend, AKernelCanUseAllLocalMemory) {
   std::iota(values.begin(), values.end(), 0);
   uint32_t* address = upload(values);
   for (const size_t bytes : {size_t{4096}, info.localMemoryBytes, size_t{8192}}) {
+    SCOPED_TRACE(bytes);
     const uint32_t words = bytes / 4;
     run(*queue, bench->kernel("reverse"),
         {pointer(address), value(words), {Argument::Kind::Local, nullptr, bytes}}, threads);
@@ -239,6 +268,52 @@ TEST_F(Backend, AGateHoldsItsQueueAndThoseThatWaitButNoOther) {
   gate->open();
   second->wait();
   EXPECT_EQ(download(shared), Words{14});
+}
+
+// A host callback runs like this. Each action may block inside the driver until the gate opens, and
+// must not take the thread that opens it along.
+class BehindAGate : public Backend {
+ protected:
+  template <typename Action>
+  void expectProgress(Action action) {
+    uint32_t* address = upload<uint32_t>({0});
+    step(*queue, address, 0);
+    const std::shared_ptr<Gate> first = queue->hold();
+    const std::shared_ptr<Event> reached = queue->record(false);
+    const std::shared_ptr<Gate> second = queue->hold();
+    step(*queue, address, 1);
+    const std::jthread opener([&] {
+      std::this_thread::sleep_for(100ms);
+      first->open();
+      reached->wait();
+      second->open();
+    });
+    action();
+    EXPECT_EQ(download(address), Words{1});
+  }
+};
+
+TEST_F(BehindAGate, ManyLaunchesMakeProgress) {
+  uint32_t* address = allocate(1);
+  expectProgress([&] {
+    for (uint32_t round = 0; round < 3000; ++round) step(*queue, address, round);
+  });
+}
+
+TEST_F(BehindAGate, ReleasingMemoryMakesProgress) {
+  expectProgress([&] {
+    for (const MemoryKind kind : {MemoryKind::Device, MemoryKind::Host}) {
+      device.release(kind, device.allocate(kind, 4 << 20));
+    }
+  });
+}
+
+TEST_F(BehindAGate, BuildingMakesProgress) {
+  expectProgress([&] { device.build({info.codeFormat, {bench->code()}, "follow"}); });
+}
+
+TEST_F(BehindAGate, APageableCopyMakesProgress) {
+  expectProgress([&] { download(allocate(1 << 20), 1 << 20); });
 }
 
 TEST_F(Backend, ALongWaitSleepsAndIsTimed) {
@@ -302,11 +377,10 @@ TEST_F(Backend, TheDriverLinksSeveralModules) {
 }
 
 TEST_F(Backend, WhatCannotBeBuiltFailsAsABuild) {
-  const bool ptx = info.codeFormat == CodeFormat::Ptx;
-  std::vector<Program> programs = {
-      {info.codeFormat, {ptx ? test::kernelsPtx() : test::kernelsSpirv()}, "absent"},
-      {info.codeFormat, {"this is no module of any kind..."}, "step"}};
-  if (!ptx) programs.push_back({CodeFormat::Spirv, {test::importerSpirv()}, "callImported"});
+  std::vector<Program> programs = {{info.codeFormat, {bench->code()}, "absent"},
+                                   {info.codeFormat, {"this is no module of any kind..."}, "step"}};
+  if (info.codeFormat == CodeFormat::Spirv)
+    programs.push_back({CodeFormat::Spirv, {test::importerSpirv()}, "callImported"});
   for (const Program& program : programs) {
     EXPECT_EQ(failureOf([&] { device.build(program); }), Failure::BuildFailed) << program.entry;
   }

@@ -152,6 +152,7 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
   device.strategy = chooseStrategy(id, device.quirks);
   readIdentity(id, device.info);
   readLimits(id, device.info);
+  device.info.localMemoryBytes -= device.quirks.reservedLocalBytes;
   device.info.isPocl = driver == "Portable Computing Language";
   device.info.prefersInProcessLink = device.quirks.slowLink;
   // PoCL passes NVIDIA's queries on, but takes no PTX.

@@ -1,6 +1,7 @@
 #include "backend/opencl/kernel.h"
 
 #include "backend/common.h"
+#include "backend/ptx.h"
 
 namespace hipspire::backend::opencl {
 namespace {
@@ -37,9 +38,10 @@ class Builder {
       *loaded.receive() =
           cl().CreateProgramWithIL(device_.context(), code.data(), code.size(), &status);
     } else {
-      const std::string terminated(code);  // PTX is read as a C string
-      const size_t size = terminated.size();
-      const auto* bytes = reinterpret_cast<const unsigned char*>(terminated.c_str());
+      const std::string binary =
+          program_.format == CodeFormat::Ptx ? ptxForOpenCl(code) : std::string(code);
+      const size_t size = binary.size();
+      const auto* bytes = reinterpret_cast<const unsigned char*>(binary.c_str());
       *loaded.receive() =
           cl().CreateProgramWithBinary(device_.context(), 1, &id_, &size, &bytes, nullptr, &status);
     }
@@ -119,6 +121,10 @@ void Kernel::setArgument(cl_uint index, const Argument& argument) {
       status = cl().SetKernelArg(kernel_.get(), index, std::max<size_t>(argument.size, 1), nullptr);
       break;
     case Argument::Kind::Pointer:
+      if (device_.info().codeFormat == CodeFormat::Ptx) {  // see ptxForOpenCl
+        status = cl().SetKernelArg(kernel_.get(), index, sizeof(void*), argument.data);
+        break;
+      }
       status = device_.memory().setPointer(kernel_.get(), index, pointerIn(argument));
       if (status == CL_INVALID_ARG_VALUE) {
         warnOfRefusedPointer(name_, index);

@@ -1,0 +1,101 @@
+#include "backend/cuda/device.h"
+
+#include "backend/cuda/kernel.h"
+#include "backend/cuda/queue.h"
+
+namespace hipspire::backend::cuda {
+
+Device::Device(int device, DeviceInfo info) : info_(std::move(info)), context_(device) {
+  int lowest = 0;
+  check(context_.enter().CtxGetStreamPriorityRange(&lowest, &info_.highestPriority),
+        "query the device");
+}
+
+void* Device::allocate(MemoryKind kind, size_t bytes) {
+  if (kind != MemoryKind::Host && bytes > info_.maxAllocationBytes) {
+    throw Error(Failure::OutOfMemory, info_.name, " has less than ", bytes, " bytes");
+  }
+  const Api& api = context_.enter();
+  void* address = nullptr;
+  switch (kind) {
+    case MemoryKind::Device:
+      check(api.MemAlloc(&address, bytes), "allocate device memory");
+      break;
+    case MemoryKind::Host:
+      check(api.MemHostAlloc(&address, bytes, kHostPortableAndMapped), "allocate host memory");
+      break;
+    case MemoryKind::Shared:
+      check(api.MemAllocManaged(&address, bytes, kAttachGlobal), "allocate managed memory");
+      break;
+  }
+  return address;
+}
+
+void Device::release(MemoryKind kind, void* address) {
+  const Api& api = context_.enter();
+  check(kind == MemoryKind::Host ? api.MemFreeHost(address) : api.MemFree(address), "free memory");
+}
+
+std::unique_ptr<backend::Queue> Device::createQueue(int priority) {
+  StreamHandle stream;
+  check(context_.enter().StreamCreateWithPriority(stream.receive(), kStreamNonBlocking, priority),
+        "create a stream");
+  return std::make_unique<Queue>(context_, events_, std::move(stream));
+}
+
+std::unique_ptr<backend::Kernel> Device::build(const Program& program) {
+  return std::make_unique<Kernel>(context_, info_, program);
+}
+
+std::optional<size_t> Device::freeMemory() {
+  size_t free = 0;
+  size_t total = 0;
+  check(context_.enter().MemGetInfo(&free, &total), "query the free memory");
+  return free;
+}
+
+void* Device::registerHostMemory(void* address, size_t bytes) {
+  const Api& api = context_.enter();
+  check(api.MemHostRegister(address, bytes, kHostPortableAndMapped), "pin host memory");
+  void* mapped = nullptr;
+  return api.MemHostGetDevicePointer(&mapped, address, 0) == Result::Success ? mapped : nullptr;
+}
+
+void Device::unregisterHostMemory(void* address) {
+  check(context_.enter().MemHostUnregister(address), "unpin host memory");
+}
+
+bool Device::canReach(backend::Device& peer) {
+  const auto* other = dynamic_cast<Device*>(&peer);
+  if (other == nullptr) return false;
+  int reachable = 0;
+  check(cu().DeviceCanAccessPeer(&reachable, context_.device(), other->context_.device()),
+        "query peer access");
+  return reachable != 0;
+}
+
+void Device::enablePeer(backend::Device& peer) {
+  const Result result =
+      context_.enter().CtxEnablePeerAccess(static_cast<Device&>(peer).context_.get(), 0);
+  if (result != Result::PeerAccessAlreadyEnabled) check(result, "enable peer access");
+}
+
+SharedHandle Device::exportMemory(void* base) {
+  SharedHandle handle{};
+  check(context_.enter().IpcGetMemHandle(&handle, base), "export memory");
+  return handle;
+}
+
+std::span<std::byte> Device::importMemory(const SharedHandle& handle) {
+  void* base = nullptr;
+  check(context_.enter().IpcOpenMemHandle(&base, handle, kIpcLazyPeerAccess), "import memory");
+  size_t bytes = 0;
+  check(cu().MemGetAddressRange(nullptr, &bytes, base), "import memory");
+  return {static_cast<std::byte*>(base), bytes};
+}
+
+void Device::closeImportedMemory(void* base) {
+  check(context_.enter().IpcCloseMemHandle(base), "close imported memory");
+}
+
+}  // namespace hipspire::backend::cuda

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "backend/cuda/events.h"
+
+namespace hipspire::backend::cuda {
+
+class Device final : public backend::Device {
+ public:
+  Device(int device, DeviceInfo info);
+  ~Device() override { context_.enter(); }
+
+  const DeviceInfo& info() const override { return info_; }
+  void* allocate(MemoryKind kind, size_t bytes) override;
+  void release(MemoryKind kind, void* address) override;
+  std::unique_ptr<backend::Queue> createQueue(int priority) override;
+  std::unique_ptr<backend::Kernel> build(const Program& program) override;
+
+  std::optional<size_t> freeMemory() override;
+  void* registerHostMemory(void* address, size_t bytes) override;
+  void unregisterHostMemory(void* address) override;
+  bool canReach(backend::Device& peer) override;
+  void enablePeer(backend::Device& peer) override;
+  SharedHandle exportMemory(void* base) override;
+  std::span<std::byte> importMemory(const SharedHandle& handle) override;
+  void closeImportedMemory(void* base) override;
+
+ private:
+  DeviceInfo info_;
+  Context context_;
+  Events events_{context_};
+};
+
+}  // namespace hipspire::backend::cuda
