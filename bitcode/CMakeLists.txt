@@ -1,0 +1,73 @@
+find_program(HIPSPIRE_LLVM_LINK llvm-link-19 HINTS "${HIPSPIRE_TOOLCHAIN_BIN}" REQUIRED)
+set(library_dir "${PROJECT_BINARY_DIR}/lib/hipspire")
+file(MAKE_DIRECTORY "${library_dir}")
+
+# Compiles one source of this folder to bitcode, and sets `bitcode` to the result.
+function(compile_to_bitcode source)
+  string(REGEX REPLACE "[/.]" "_" name "${source}")
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.bc")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${HIPSPIRE_CLANG}" ${ARGN} -O2 -Wall -Wextra -Werror -fno-strict-aliasing -emit-llvm
+            "-I${PROJECT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/src" -MD -MF "${output}.d"
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${output}"
+    DEPENDS "${source}"
+    DEPFILE "${output}.d"
+    COMMENT "Building device library ${source}"
+    VERBATIM)
+  set(bitcode "${output}" PARENT_SCOPE)
+endfunction()
+
+# Links the sources that match a pattern into lib/hipspire/<name>.bc.
+function(add_bitcode_library name pattern)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${pattern})
+  set(parts)
+  foreach(source IN LISTS sources)
+    compile_to_bitcode("${source}" ${ARGN})
+    list(APPEND parts "${bitcode}")
+  endforeach()
+  add_custom_command(
+    OUTPUT "${library_dir}/${name}.bc"
+    COMMAND "${HIPSPIRE_LLVM_LINK}" ${parts} -o "${library_dir}/${name}.bc"
+    DEPENDS ${parts}
+    VERBATIM)
+  add_custom_target(${name}-bitcode DEPENDS "${library_dir}/${name}.bc")
+endfunction()
+
+set(c_flags -xc -std=c17 -ffreestanding -fconvergent-functions -ffp-contract=off)
+set(spirv_flags --target=spirv64 -fno-vectorize -fno-slp-vectorize -fno-jump-tables)
+
+# Linked into every module before the passes run.
+add_bitcode_library(portable "portable/*.hip"
+  -xhip -std=c++20 --offload=spirv64 --cuda-device-only -nogpulib -nogpuinc -fgpu-rdc
+  -Xclang -triple -Xclang nvptx64-nvidia-cuda -Xclang -disable-llvm-passes
+  "-I${PROJECT_SOURCE_DIR}/HIP/include" -include hip/detail/prelude.h)
+
+# Linked by hipspire-lower.
+add_bitcode_library(ptx "*/ptx.c" ${c_flags}
+  --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx70 -nocudalib -Wno-unknown-cuda-version
+  -Wno-unused-command-line-argument -Xclang -target-feature -Xclang +ptx70 -Xclang -disable-llvm-passes)
+
+# Embedded in the runtime, and linked on the user's machine.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS variants.def)
+file(STRINGS variants.def rows REGEX "^VARIANT")
+set(variants)
+foreach(row IN LISTS rows)
+  string(REGEX MATCH "^VARIANT\\(([a-z0-9_]+), ([a-z0-9_]+)" _ "${row}")
+  set(stem "${CMAKE_MATCH_1}/${CMAKE_MATCH_2}")
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_MATCH_1}_${CMAKE_MATCH_2}.spv")
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${stem}.cl")
+    compile_to_bitcode("${stem}.cl" -xcl -cl-std=CL3.0 -ffp-contract=off ${spirv_flags})
+  else()
+    compile_to_bitcode("${stem}.c" ${c_flags} ${spirv_flags})
+  endif()
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${HIPSPIRE_TRANSLATOR}" --spirv-max-version=1.3
+            --spirv-ext=+SPV_EXT_shader_atomic_float_add "${bitcode}" -o "${output}"
+    DEPENDS "${bitcode}"
+    VERBATIM)
+  list(APPEND variants "${output}")
+endforeach()
+add_custom_target(variants DEPENDS ${variants})
+set(HIPSPIRE_VARIANT_FILES ${variants} PARENT_SCOPE)

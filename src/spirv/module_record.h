@@ -10,6 +10,16 @@
 
 namespace hipspire::spirv {
 
+/// CUDA's limit on a kernel's arguments.
+constexpr uint32_t kMaxArgumentBytes = 32764;
+/// At eight bytes each, this many fit the 1,024 bytes that OpenCL guarantees, with room for those
+/// that the block form adds.
+constexpr uint32_t kMaxParameters = 120;
+/// Memory that the blocks of one cooperative launch share. It starts as zeros.
+constexpr uint32_t kGridStateBytes = 64;
+/// The stack of each thread of a recursive kernel, unless the program asks for more.
+constexpr uint32_t kDefaultStackBytes = 4096;
+
 /// A source-level argument's place in the argument block, which has CUDA's layout: each argument
 /// at the next multiple of its alignment.
 struct ArgumentRecord {
@@ -19,12 +29,12 @@ struct ArgumentRecord {
 
 /// A parameter of the kernel's entry point.
 struct ParameterRecord {
-  enum class Kind {
+  enum class Kind : uint32_t {
     Value,          ///< a slice of the argument block
     Pointer,        ///< a slice that holds a global address
     ArgumentBlock,  ///< the address of a copy of the whole block, for what does not fit otherwise
     ModuleData,     ///< the address of the module's data segment
-    GridState,      ///< the address of a GridState in a cooperative launch, else null
+    GridState,      ///< the address of the grid state in a cooperative launch, else null
     DynamicShared,  ///< the launch's dynamic shared memory
   };
   Kind kind = Kind::Value;
@@ -33,7 +43,7 @@ struct ParameterRecord {
 };
 
 /// How the threads of a block wait for each other.
-enum class Synchronisation {
+enum class Synchronisation : uint32_t {
   None,
   UniformBarriers,  ///< barriers that the whole block reaches together
   UniformWarps,     ///< those, and warp operations that the whole block reaches together
@@ -50,6 +60,7 @@ struct KernelRecord {
   FeatureSet features;  ///< those that cannot be emulated
   Synchronisation synchronisation = Synchronisation::None;
   bool usesDeviceState = false;  ///< it can print, fault or use the heap
+  bool usesStack = false;        ///< it can recurse
   uint32_t staticSharedBytes = 0;
   uint32_t maxThreadsPerBlock = 0;  ///< from __launch_bounds__; 0 if there is none
   uint32_t minBlocksPerMultiprocessor = 0;

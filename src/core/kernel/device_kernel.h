@@ -5,11 +5,11 @@
 #include <span>
 
 #include "backend/backend.h"
+#include "core/kernel/launch_resources.h"
 #include "spirv/fat_binary.h"
 
 namespace hipspire::core {
 
-/// A fat binary, with what the builds of its kernels share. Good for all devices.
 class ModuleCode;
 std::shared_ptr<const ModuleCode> loadModuleCode(spirv::FatBinary binary);
 const spirv::FatBinary& binaryOf(const ModuleCode& code);
@@ -29,7 +29,7 @@ class DeviceKernel {
  public:
   /// `record` belongs to `code`.
   DeviceKernel(std::shared_ptr<const ModuleCode> code, const spirv::KernelRecord& record,
-               backend::Device& device);
+               LaunchResources& resources);
   ~DeviceKernel();
 
   /// Builds what a launch with this block needs, so that no lock need be held meanwhile. Throws

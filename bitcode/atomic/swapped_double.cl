@@ -1,0 +1,3 @@
+#include "bitcode/atomic/opencl.h"
+
+SWAPPED_UPDATE(add_f64, double, u64, old + value)

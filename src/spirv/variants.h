@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "spirv/module.h"
+#include "support/features.h"
+
+namespace hipspire::spirv {
+
+/// A row of bitcode/variants.def.
+struct Variant {
+  std::string_view group;
+  std::string_view name;
+  FeatureSet needs;
+  /// Parses the embedded SPIR-V on the first call.
+  const Module& (*module)();
+};
+
+/// In order of preference.
+std::span<const Variant> variants();
+
+}  // namespace hipspire::spirv
