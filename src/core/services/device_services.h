@@ -24,7 +24,6 @@ class DeviceServices {
   struct Limits {
     size_t printfBytes = size_t{1} << 20;
     size_t heapBytes = size_t{8} << 20;
-    size_t stackBytes = 1024;
   };
   Limits limits() const;
   /// The device must be idle. Throws InvalidValue for a limit that can no longer change.

@@ -1,0 +1,4 @@
+// OpenCL C has no cycle counter. The portable library takes zero to mean that.
+#include "bitcode/imports.h"
+
+EXPORT long __hipspire_clock_cycles(void) { return 0; }

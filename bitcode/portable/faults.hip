@@ -1,0 +1,63 @@
+// assert, abort and the other ways in which a thread fails.
+#include <hip/detail/builtins.h>
+
+#include "state.h"
+
+namespace hipspire::portable {
+namespace {
+
+using core::Fault;
+using core::FaultKind;
+
+/// Whether this thread is the first to fail, and so the one that writes the details.
+__device__ bool claim(Fault& fault) {
+  return __atomic_fetch_add(&fault.threads, 1, __ATOMIC_RELAXED) == 0;
+}
+
+__device__ void publish(core::DeviceState& state, FaultKind kind) {
+  Fault& fault = state.fault;
+  fault.block[0] = blockIdx.x;
+  fault.block[1] = blockIdx.y;
+  fault.block[2] = blockIdx.z;
+  fault.thread[0] = threadIdx.x;
+  fault.thread[1] = threadIdx.y;
+  fault.thread[2] = threadIdx.z;
+  __atomic_store(&fault.kind, &kind, __ATOMIC_RELEASE);
+  ringDoorbell(state);
+}
+
+/// The target is all zeros.
+__device__ void copyText(char* target, const char* source) {
+#pragma nounroll
+  for (size_t i = 0; i < Fault::kTextBytes && source[i] != '\0'; ++i) target[i] = source[i];
+}
+
+}  // namespace
+
+extern "C" __device__ void __hipspire_fault(const char* message) {
+  core::DeviceState& state = deviceState();
+  if (claim(state.fault)) {
+    copyText(state.fault.text, message);
+    publish(state, FaultKind::Trap);
+  }
+  __hipspire_exit_thread();
+}
+
+extern "C" __device__ __attribute__((noreturn)) void __hipspire_trap() {
+  __hipspire_fault("the kernel called abort or __trap");
+}
+
+extern "C" __device__ void __assert_fail(const char* condition, const char* file, unsigned line,
+                                         const char* function) {
+  core::DeviceState& state = deviceState();
+  if (claim(state.fault)) {
+    copyText(state.fault.text, condition);
+    copyText(state.fault.file, file);
+    if (function != nullptr) copyText(state.fault.function, function);
+    state.fault.line = line;
+    publish(state, FaultKind::Assertion);
+  }
+  __hipspire_exit_thread();
+}
+
+}  // namespace hipspire::portable
