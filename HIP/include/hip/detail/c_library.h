@@ -7,13 +7,12 @@
 // Defined in the portable library.
 extern "C" {
 __device__ int printf(const char* __format, ...);
-__device__ __attribute__((malloc, nothrow)) void* malloc(__SIZE_TYPE__ __bytes);
-__device__ __attribute__((nothrow)) void free(void* __memory);
-__device__ __attribute__((noreturn, nothrow, cold)) void __assert_fail(const char* __condition,
-                                                                       const char* __file,
-                                                                       unsigned __line,
-                                                                       const char* __function);
-__device__ __attribute__((nothrow)) long long __hipspire_clock();
+__device__ __attribute__((malloc)) void* malloc(__SIZE_TYPE__ __bytes);
+__device__ void free(void* __memory);
+__device__ __attribute__((noreturn, cold)) void __assert_fail(const char* __condition,
+                                                              const char* __file, unsigned __line,
+                                                              const char* __function);
+__device__ long long __hipspire_clock();
 }
 
 HIPSPIRE_DEVICE __attribute__((noreturn)) void abort() { __builtin_trap(); }

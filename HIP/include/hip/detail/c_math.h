@@ -56,27 +56,27 @@ HIPSPIRE_EXACT(sqrt, Unary)
 HIPSPIRE_EXACT(trunc, Unary)
 
 // What the portable library builds from the functions above.
-#define HIPSPIRE_DERIVED(T, f, linkage)               \
-  linkage T fdim##f(T __x, T __y);                    \
-  linkage T frexp##f(T __x, int* __exponent);         \
-  linkage int ilogb##f(T __x);                        \
-  linkage long long llrint##f(T __x);                 \
-  linkage long long llround##f(T __x);                \
-  linkage T logb##f(T __x);                           \
-  linkage long lrint##f(T __x);                       \
-  linkage long lround##f(T __x);                      \
-  linkage T modf##f(T __x, T* __whole);               \
-  linkage T nan##f(const char* __payload);            \
-  linkage T nextafter##f(T __x, T __toward);          \
-  linkage T norm##f(int __count, const T* __values);  \
-  linkage T powi##f(T __x, int __n);                  \
-  linkage T remquo##f(T __x, T __y, int* __quotient); \
-  linkage T rnorm##f(int __count, const T* __values); \
-  linkage T scalbln##f(T __x, long __n);              \
-  linkage T scalbn##f(T __x, int __n);
+#define HIPSPIRE_DERIVED(T, f)                                      \
+  extern "C" __device__ T fdim##f(T __x, T __y);                    \
+  extern "C" __device__ T frexp##f(T __x, int* __exponent);         \
+  extern "C" __device__ int ilogb##f(T __x);                        \
+  extern "C" __device__ long long llrint##f(T __x);                 \
+  extern "C" __device__ long long llround##f(T __x);                \
+  extern "C" __device__ T logb##f(T __x);                           \
+  extern "C" __device__ long lrint##f(T __x);                       \
+  extern "C" __device__ long lround##f(T __x);                      \
+  extern "C" __device__ T modf##f(T __x, T* __whole);               \
+  extern "C" __device__ T nan##f(const char* __payload);            \
+  extern "C" __device__ T nextafter##f(T __x, T __toward);          \
+  extern "C" __device__ T norm##f(int __count, const T* __values);  \
+  extern "C" __device__ T powi##f(T __x, int __n);                  \
+  extern "C" __device__ T remquo##f(T __x, T __y, int* __quotient); \
+  extern "C" __device__ T rnorm##f(int __count, const T* __values); \
+  extern "C" __device__ T scalbln##f(T __x, long __n);              \
+  extern "C" __device__ T scalbn##f(T __x, int __n);
 
-HIPSPIRE_DERIVED(double, , extern "C" __device__ __attribute__((nothrow)))
-HIPSPIRE_DERIVED(float, f, extern "C" __device__ __attribute__((nothrow)))
+HIPSPIRE_DERIVED(double, )
+HIPSPIRE_DERIVED(float, f)
 
 // <cmath> has these for float too, but not as constexpr functions.
 HIPSPIRE_DEVICE float frexp(float __x, int* __exponent) { return frexpf(__x, __exponent); }

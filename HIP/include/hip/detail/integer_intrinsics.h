@@ -9,9 +9,6 @@
 // One instruction on some devices, which no optimiser would find in the portable expression.
 HIPSPIRE_PURE_FUNCTION unsigned __hipspire_integer_byte_perm(unsigned x, unsigned y,
                                                              unsigned selector);
-HIPSPIRE_PURE_FUNCTION long long __hipspire_integer_mul64hi(long long x, long long y);
-HIPSPIRE_PURE_FUNCTION unsigned long long __hipspire_integer_umul64hi(unsigned long long x,
-                                                                      unsigned long long y);
 HIPSPIRE_PURE_FUNCTION int __hipspire_integer_dp4a(int x, int y, int sum);
 HIPSPIRE_PURE_FUNCTION unsigned __hipspire_integer_udp4a(unsigned x, unsigned y, unsigned sum);
 
@@ -94,10 +91,10 @@ HIPSPIRE_DEVICE unsigned __umulhi(unsigned x, unsigned y) {
   return static_cast<unsigned>(static_cast<unsigned long long>(x) * y >> 32);
 }
 HIPSPIRE_DEVICE long long __mul64hi(long long x, long long y) {
-  return __hipspire_integer_mul64hi(x, y);
+  return static_cast<long long>(static_cast<__int128_t>(x) * y >> 64);
 }
 HIPSPIRE_DEVICE unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
-  return __hipspire_integer_umul64hi(x, y);
+  return static_cast<unsigned long long>(static_cast<__uint128_t>(x) * y >> 64);
 }
 HIPSPIRE_DEVICE int __mul24(int x, int y) {
   return static_cast<int>(static_cast<unsigned>(__hipspire::signExtend24(x)) *

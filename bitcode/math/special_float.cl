@@ -1,0 +1,3 @@
+#define REAL_BITS 32
+#include "bessel.h"
+#include "error_function.h"

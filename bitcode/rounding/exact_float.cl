@@ -1,0 +1,3 @@
+#define REAL_BITS 32
+#define EXACT_DIVISION 1
+#include "arithmetic.h"
