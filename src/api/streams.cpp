@@ -1,0 +1,180 @@
+// Streams and events.
+#include <bit>
+
+#include "api/submission.h"
+#include "core/context.h"
+#include "core/event.h"
+#include "core/value_operations.h"
+
+namespace hipspire::api {
+namespace {
+
+using core::Event;
+using core::Stream;
+
+hipError_t readiness(bool done) { return done ? hipSuccess : hipErrorNotReady; }
+
+std::shared_ptr<Event> recordedEvent(hipEvent_t handle) { return Event::from(handle); }
+
+void submitValues(hipStream_t handle, core::ValueOperations operations) {
+  const auto stream = streamOf(handle);
+  operations.enqueue(*stream);
+}
+
+void submitValue(hipStream_t stream, hipStreamBatchMemOpType type, void* address, uint64_t value,
+                 unsigned flags, uint64_t mask) {
+  // Waits and writes have the same fields.
+  hipStreamBatchMemOpParams operation{};
+  operation.waitValue.operation = type;
+  operation.waitValue.address = address;
+  operation.waitValue.value64 = value;
+  operation.waitValue.flags = flags;
+  submitValues(stream, core::ValueOperations({&operation, 1}, mask));
+}
+
+}  // namespace
+
+void hipStreamCreate(hipStream_t* stream) {
+  api::hipStreamCreateWithFlags(stream, hipStreamDefault);
+}
+
+void hipStreamCreateWithFlags(hipStream_t* stream, unsigned int flags) {
+  api::hipStreamCreateWithPriority(stream, flags, 0);
+}
+
+void hipStreamCreateWithPriority(hipStream_t* stream, unsigned int flags, int priority) {
+  hipStream_t& created = out(stream);
+  requireFlags(flags, hipStreamNonBlocking);
+  core::Context& context = thisThread().context();
+  created = Stream::publish(context.createStream(flags, priority), &context);
+}
+
+void hipDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
+  outIfWanted(leastPriority, 0);
+  outIfWanted(greatestPriority, thisThread().device().info().highestPriority);
+}
+
+void hipStreamDestroy(hipStream_t stream) {
+  const auto ended = Stream::withdraw(stream);
+  ended->context().retire(ended);
+}
+
+hipError_t hipStreamQuery(hipStream_t stream) { return readiness(streamOf(stream)->query()); }
+
+void hipStreamSynchronize(hipStream_t stream) { streamOf(stream)->synchronise(); }
+
+void hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags) {
+  requireFlags(flags, hipEventWaitExternal);
+  Event::from(event)->makeWait(*streamOf(stream));
+}
+
+void hipStreamGetFlags(hipStream_t stream, unsigned int* flags) {
+  out(flags) = streamOf(stream)->role() == Stream::Role::NonBlocking ? hipStreamNonBlocking
+                                                                     : hipStreamDefault;
+}
+
+void hipStreamGetPriority(hipStream_t stream, int* priority) {
+  out(priority) = streamOf(stream)->priority();
+}
+
+int hipGetStreamDeviceId(hipStream_t stream) {
+  return streamOf(stream)->context().device().ordinal();
+}
+
+void hipStreamGetDevice(hipStream_t stream, hipDevice_t* device) {
+  out(device) = api::hipGetStreamDeviceId(stream);
+}
+
+void hipExtStreamGetCUMask(hipStream_t stream, uint32_t cuMaskSize, uint32_t* cuMask) {
+  const uint32_t units = streamOf(stream)->context().device().info().computeUnits;
+  require(cuMaskSize >= (units + 31) / 32, "the mask is too short");
+  std::fill_n(&out(cuMask), cuMaskSize, 0);
+  for (uint32_t unit = 0; unit < units; ++unit) cuMask[unit / 32] |= 1U << unit % 32;
+}
+
+void hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* userData,
+                          unsigned int flags) {
+  nonNull(callback, "the callback");
+  requireFlags(flags, 0);
+  const auto target = streamOf(stream);
+  target->callHost([=](hipError_t status) { callback(stream, status, userData); });
+}
+
+void hipLaunchHostFunc(hipStream_t stream, hipHostFn_t fn, void* userData) {
+  nonNull(fn, "the function");
+  streamOf(stream)->callHost([=](hipError_t status) {
+    if (status == hipSuccess) fn(userData);
+  });
+}
+
+void hipStreamWaitValue32(hipStream_t stream, void* pointer, uint32_t value, unsigned int flags,
+                          uint32_t mask) {
+  submitValue(stream, hipStreamMemOpWaitValue32, pointer, value, flags, mask);
+}
+
+void hipStreamWaitValue64(hipStream_t stream, void* pointer, uint64_t value, unsigned int flags,
+                          uint64_t mask) {
+  submitValue(stream, hipStreamMemOpWaitValue64, pointer, value, flags, mask);
+}
+
+void hipStreamWriteValue32(hipStream_t stream, void* pointer, uint32_t value, unsigned int flags) {
+  submitValue(stream, hipStreamMemOpWriteValue32, pointer, value, flags, UINT64_MAX);
+}
+
+void hipStreamWriteValue64(hipStream_t stream, void* pointer, uint64_t value, unsigned int flags) {
+  submitValue(stream, hipStreamMemOpWriteValue64, pointer, value, flags, UINT64_MAX);
+}
+
+void hipStreamBatchMemOp(hipStream_t stream, unsigned int count,
+                         hipStreamBatchMemOpParams* paramArray, unsigned int flags) {
+  requireFlags(flags, 0);
+  submitValues(stream, core::ValueOperations({nonNull(paramArray, "the list"), count}));
+}
+
+void hipEventCreate(hipEvent_t* event) { api::hipEventCreateWithFlags(event, hipEventDefault); }
+
+void hipEventCreateWithFlags(hipEvent_t* event, unsigned int flags) {
+  hipEvent_t& created = out(event);
+  constexpr unsigned kScopes =
+      hipEventDisableSystemFence | hipEventReleaseToDevice | hipEventReleaseToSystem;
+  requireFlags(flags,
+               hipEventBlockingSync | hipEventDisableTiming | hipEventInterprocess | kScopes);
+  require(std::popcount(flags & kScopes) <= 1, "the flags name two scopes");
+  core::Context& context = thisThread().context();
+  created = Event::publish(std::make_shared<Event>(context, flags), &context);
+}
+
+void hipEventDestroy(hipEvent_t event) { Event::withdraw(event); }
+
+void hipEventRecord(hipEvent_t event, hipStream_t stream) {
+  api::hipEventRecordWithFlags(event, stream, hipEventRecordDefault);
+}
+
+void hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int flags) {
+  requireFlags(flags, hipEventRecordExternal);
+  Event::from(event)->record(*streamOf(stream));
+}
+
+void hipEventSynchronize(hipEvent_t event) { recordedEvent(event)->synchronise(); }
+
+hipError_t hipEventQuery(hipEvent_t event) { return readiness(recordedEvent(event)->query()); }
+
+hipError_t hipEventElapsedTime(float* ms, hipEvent_t start, hipEvent_t stop) {
+  float& result = out(ms);
+  const std::optional<float> elapsed =
+      recordedEvent(stop)->millisecondsSince(*recordedEvent(start));
+  if (elapsed) result = *elapsed;
+  return readiness(elapsed.has_value());
+}
+
+void hipIpcGetEventHandle(hipIpcEventHandle_t* handle, hipEvent_t event) {
+  out(handle) = Event::from(event, hipErrorInvalidValue)->share();
+}
+
+void hipIpcOpenEventHandle(hipEvent_t* event, hipIpcEventHandle_t handle) {
+  hipEvent_t& opened = out(event);
+  core::Context& context = thisThread().context();
+  opened = Event::publish(std::make_shared<Event>(context, handle), &context);
+}
+
+}  // namespace hipspire::api

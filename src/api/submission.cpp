@@ -1,0 +1,42 @@
+#include "api/submission.h"
+
+#include "core/registration.h"
+
+namespace hipspire::api {
+namespace {
+
+std::byte* partOfSymbol(const void* symbol, size_t bytes, size_t offset) {
+  const std::span<std::byte> variable =
+      core::registration::variableAt(symbol, thisThread().context());
+  require(core::checkedSum(offset, bytes) <= variable.size(), "the copy runs past the variable");
+  return variable.data() + offset;
+}
+
+void requireDirection(hipMemcpyKind kind, hipMemcpyKind opposite) {
+  require(kind != opposite && kind != hipMemcpyHostToHost, hipErrorInvalidMemcpyDirection,
+          "the direction treats the variable as host memory");
+}
+
+}  // namespace
+
+void submit(const core::Copy& copy, core::CallForm form, hipStream_t stream) {
+  copy.submit(*streamOf(stream), form);
+}
+
+void submit(const core::Fill& fill, core::CallForm form, hipStream_t stream) {
+  fill.submit(*streamOf(stream), form);
+}
+
+core::Copy copyToSymbol(const void* symbol, const void* source, size_t bytes, size_t offset,
+                        hipMemcpyKind kind) {
+  requireDirection(kind, hipMemcpyDeviceToHost);
+  return {partOfSymbol(symbol, bytes, offset), source, bytes, kind};
+}
+
+core::Copy copyFromSymbol(void* target, const void* symbol, size_t bytes, size_t offset,
+                          hipMemcpyKind kind) {
+  requireDirection(kind, hipMemcpyHostToDevice);
+  return {target, partOfSymbol(symbol, bytes, offset), bytes, kind};
+}
+
+}  // namespace hipspire::api

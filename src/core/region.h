@@ -1,0 +1,55 @@
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+
+#include <cstddef>
+#include <memory>
+
+#include "backend/backend.h"
+
+namespace hipspire::core {
+
+class Context;
+
+/// A corner of a copy or fill, as the program names it.
+struct Place {
+  static Place linear(const void* address, size_t bytes);
+  static Place pitched(const void* address, size_t pitch, size_t rows);
+  static Place inArray(hipArray_const_t array, hipPos position);
+
+  hipPitchedPtr memory{};
+  hipPos position{};  ///< x is in bytes
+  /// For an array, which `memory` then describes exactly.
+  hipArray_t array = nullptr;
+  size_t elementBytes = 1;
+};
+
+/// A box of bytes that has been checked against the allocation that it lies in.
+struct Region {
+  enum class Residence { Pageable, Pinned, Managed, Device };
+
+  Region() = default;
+  /// The box is not empty.
+  Region(const Place& place, const backend::Box& box);
+
+  std::byte* row(size_t y, size_t z) const { return start + y * strides.row + z * strides.slice; }
+  bool isContiguous(const backend::Box& box) const;
+  bool isReachableFrom(Context& context) const;
+
+  std::byte* start = nullptr;
+  backend::Strides strides;
+  Residence residence = Residence::Pageable;
+  std::shared_ptr<Context> owner;      ///< null for pageable memory
+  bool synchronousOperations = false;  ///< the program wants even device-only operations to block
+};
+
+inline size_t volumeOf(const backend::Box& box) { return box.rowBytes * box.rows * box.slices; }
+
+inline bool isEmpty(const backend::Box& box) {
+  return box.rowBytes == 0 || box.rows == 0 || box.slices == 0;
+}
+
+/// Whether a call is one of HIP's synchronous forms. Either form blocks only where HIP's does.
+enum class CallForm { Synchronous, Asynchronous };
+
+}  // namespace hipspire::core

@@ -1,0 +1,186 @@
+#include "core/stream.h"
+
+#include "core/context.h"
+#include "core/runtime.h"
+
+namespace hipspire::core {
+namespace {
+
+/// Bounds what a stream holds on to when the program never waits for it.
+constexpr size_t kKeptBeforeRetiring = 128;
+
+}  // namespace
+
+Stream::Stream(std::shared_ptr<Context> context, Role role, int priority)
+    : timeline_(std::make_shared<Timeline>(std::move(context))),
+      role_(role),
+      priority_(priority),
+      queue_(timeline_->context().driver().createQueue(priority)),
+      lastMarker_{timeline_, 0, nullptr} {}
+
+Stream::Submission::Submission(Stream& stream) : stream_(stream), lock_(stream.lockInOrder()) {
+  if (stream.keptSinceRetiring_ >= kKeptBeforeRetiring) {
+    stream.keptSinceRetiring_ = 0;
+    Runtime::instance().monitor().post(stream.markLocked(), nullptr);
+  }
+}
+
+Stream::Submission::~Submission() {
+  stream_.lastWork_ = counts_ ? stream_.timeline_->advance() : stream_.timeline_->submitted();
+  if (stream_.role_ != Role::Blocking) return;
+  // Read first, so that streams that launch side by side do not pass the cache line around.
+  std::atomic<bool>& blockingWork = stream_.context().counters().blockingWork;
+  if (!blockingWork) blockingWork = true;
+}
+
+bool Stream::hasWorkBeyond(uint64_t sequence) const {
+  const uint64_t last = lastWork_;
+  return last > sequence && !timeline_->hasReached(last);
+}
+
+std::unique_lock<std::mutex> Stream::lockInOrder() {
+  context().checkHealthy();
+  if (role_ == Role::Blocking) {
+    if (Stream& legacy = *context().legacyStream(); legacy.hasWorkBeyond(legacyWorkFollowed_)) {
+      const Marker marker = legacy.mark();
+      std::unique_lock lock(mutex_);
+      waitLocked(marker);
+      legacyWorkFollowed_ = marker.sequence;
+      return lock;
+    }
+  }
+  std::unique_lock lock(mutex_);
+  if (role_ == Role::Legacy) followBlockingStreams();
+  return lock;
+}
+
+void Stream::followBlockingStreams() {
+  std::atomic<bool>& blockingWork = context().counters().blockingWork;
+  if (!blockingWork || !blockingWork.exchange(false)) return;
+  try {
+    for (const auto& other : context().streams()) {
+      if (other->role_ != Role::Blocking || !other->hasWorkBeyond(other->followedByLegacy_)) {
+        continue;
+      }
+      const Marker marker = other->mark();
+      waitLocked(marker);
+      other->followedByLegacy_ = marker.sequence;
+    }
+  } catch (...) {
+    blockingWork = true;
+    throw;
+  }
+}
+
+void Stream::keep(std::shared_ptr<void> object) {
+  timeline_->keep(std::move(object));
+  ++keptSinceRetiring_;
+}
+
+Marker Stream::recordLocked(bool timed) {
+  std::shared_ptr<backend::Event> event = queue_->record(timed);
+  keep(event);
+  lastMarker_ = {timeline_, timeline_->advance(), std::move(event)};
+  return lastMarker_;
+}
+
+Marker Stream::markLocked() {
+  const uint64_t last = timeline_->submitted();
+  if (lastMarker_.sequence == last) return lastMarker_;
+  return timeline_->hasReached(last) ? Marker{timeline_, last, nullptr} : recordLocked(false);
+}
+
+void Stream::waitLocked(const Marker& marker) {
+  if (marker.timeline == timeline_ || marker.timeline->hasReached(marker.sequence)) return;
+  if (&marker.timeline->context() != &context()) return holdUntil(marker, nullptr);
+  queue_->waitFor(marker.event);
+  keep(marker.event);
+  // Waiting for this stream now covers the other's kernels.
+  if (marker.timeline->hasUncollectedState()) timeline_->noteDeviceStateUse();
+  timeline_->advance();
+}
+
+void Stream::holdUntil(Marker marker, std::function<void(hipError_t)> action) {
+  const std::shared_ptr<backend::Gate> gate = queue_->hold();
+  keep(gate);
+  timeline_->advance();
+  ++context().counters().closedGates;
+  const auto open = [gate, timeline = timeline_] {
+    --timeline->context().counters().closedGates;
+    gate->open();
+  };
+  try {
+    Runtime::instance().monitor().post(std::move(marker),
+                                       [open, &context = context(), action = std::move(action)] {
+                                         try {
+                                           if (action) action(context.fault());
+                                         } catch (const std::exception& error) {
+                                           context.recordFault(error);
+                                         }
+                                         open();
+                                       });
+  } catch (...) {
+    open();
+    throw;
+  }
+}
+
+Marker Stream::record(bool timed) {
+  const Submission submission(*this);
+  return recordLocked(timed);
+}
+
+Marker Stream::mark() {
+  const std::lock_guard lock(mutex_);
+  return markLocked();
+}
+
+void Stream::waitFor(const Marker& marker) {
+  const Submission submission(*this);
+  waitLocked(marker);
+}
+
+void Stream::callHost(std::function<void(hipError_t)> action) {
+  const Submission submission(*this);
+  holdUntil(markLocked(), std::move(action));
+}
+
+bool Stream::query() {
+  context().checkHealthy();
+  bool done = mark().poll();
+  if (role_ == Role::Legacy) {
+    for (const auto& other : context().streams()) {
+      done = done && (other->role_ != Role::Blocking || other->mark().poll());
+    }
+  }
+  context().checkHealthy();
+  return done;
+}
+
+void Stream::synchronise() {
+  finish();
+  if (role_ == Role::Legacy) {
+    for (const auto& other : context().streams()) {
+      if (other->role_ == Role::Blocking) other->finish();
+    }
+  }
+  context().tidyIfIdle();
+  context().checkHealthy();
+}
+
+void Stream::finish() {
+  const uint64_t last = timeline_->submitted();
+  if (timeline_->hasReached(last)) return;
+  try {
+    queue_->finish();
+  } catch (const std::exception& error) {
+    context().recordFault(error);
+  }
+  timeline_->reach(last);
+}
+
+void Stream::retireInBackground() {
+  if (!isIdle()) Runtime::instance().monitor().post(mark(), nullptr);
+}
+
+}  // namespace hipspire::core

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+
+#include <cstddef>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+namespace hipspire::core {
+
+class Context;
+class Device;
+class Function;
+class Stream;
+
+/// A launch that has been configured and not yet made.
+struct CallConfiguration {
+  dim3 grid;
+  dim3 block;
+  size_t sharedBytes = 0;
+  hipStream_t stream = nullptr;
+  std::vector<std::byte> arguments;  ///< from hipSetupArgument
+};
+
+/// What HIP keeps for each thread. The main thread's lasts through the static destructors.
+struct ThreadState {
+  static ThreadState& current();
+
+  Device& device() const;
+  /// Of the current device.
+  Context& context() const;
+  /// The stream behind a handle, which may be one of the default ones.
+  std::shared_ptr<Stream> stream(hipStream_t handle);
+
+  int deviceOrdinal = 0;
+  bool deviceWasChosen = false;
+  std::vector<hipCtx_t> contextStack;
+  hipError_t lastError = hipSuccess;
+  /// Set during a call from code that was compiled for per-thread default streams.
+  bool nullStreamIsPerThread = false;
+  hipStreamCaptureMode captureMode = hipStreamCaptureModeGlobal;
+  std::vector<CallConfiguration> configurations;
+  std::vector<std::weak_ptr<Stream>> perThreadStreams;  ///< by device
+
+  /// The kernels that this thread has looked up, so that its launches need no shared lock.
+  std::unordered_map<const void*, Function*> knownKernels;
+  uint64_t knownKernelsEpoch = 0;
+};
+
+}  // namespace hipspire::core

@@ -1,0 +1,77 @@
+// hipInfo: every device of every backend, why some cannot be used, and what a program would get.
+#include <iomanip>
+#include <iostream>
+
+#include "core/properties.h"
+#include "core/selection.h"
+#include "support/installation.h"
+#include "support/text.h"
+
+namespace hipspire {
+namespace {
+
+template <typename... Parts>
+void row(std::string_view label, const Parts&... value) {
+  std::cout << "  " << std::left << std::setw(26) << label << concat(value...) << '\n';
+}
+
+std::string triple(const int (&values)[3]) {
+  return concat(values[0], " x ", values[1], " x ", values[2]);
+}
+
+const char* yesOrNo(bool value) { return value ? "yes" : "no"; }
+
+void printDevice(size_t ordinal, const std::string& backendName, const backend::DeviceInfo& info) {
+  const hipDeviceProp_t device = core::propertiesOf(info);
+  std::cout << "\nDevice " << ordinal << ": " << info.name << '\n';
+  row("backend", backendName);
+  row("vendor", info.vendor);
+  row("driver", info.driverVersion);
+  row("code", info.codeFormat == backend::CodeFormat::Ptx
+                  ? concat("PTX for sm_", info.ptxArchitecture)
+                  : "SPIR-V");
+  row("features", join(info.features.names(), " "));
+  row("multiProcessorCount", device.multiProcessorCount);
+  row("clockRate", device.clockRate / 1000, " MHz");
+  row("warpSize", device.warpSize);
+  row("maxThreadsPerBlock", device.maxThreadsPerBlock);
+  row("maxThreadsDim", triple(device.maxThreadsDim));
+  row("maxGridSize", triple(device.maxGridSize));
+  row("totalGlobalMem", device.totalGlobalMem >> 20, " MiB");
+  row("largest allocation", info.maxAllocationBytes >> 20, " MiB");
+  row("sharedMemPerBlock", device.sharedMemPerBlock >> 10, " KiB");
+  row("l2CacheSize", device.l2CacheSize >> 10, " KiB");
+  row("integrated", yesOrNo(device.integrated));
+  row("canMapHostMemory", yesOrNo(device.canMapHostMemory));
+  row("managedMemory", yesOrNo(device.managedMemory));
+  row("pageableMemoryAccess", yesOrNo(device.pageableMemoryAccess));
+  row("memory between processes", yesOrNo(info.sharesAcrossProcesses));
+}
+
+void report() {
+  std::cout << "Hipspire " << installation::version() << ", HIP " << HIP_VERSION_MAJOR << '.'
+            << HIP_VERSION_MINOR << '\n';
+  std::vector<core::BackendSurvey> surveys;
+  for (const std::string& name : core::backendNames()) surveys.push_back(core::surveyBackend(name));
+  const core::Selection selection = core::selectDevices(surveys);
+  std::cout << "\nFound:\n" << core::describe(surveys) << '\n';
+  for (size_t ordinal = 0; ordinal < selection.adapters.size(); ++ordinal) {
+    printDevice(ordinal, selection.backend, selection.adapters[ordinal]->info());
+  }
+}
+
+}  // namespace
+}  // namespace hipspire
+
+int main(int argc, char** /*argv*/) try {
+  if (argc > 1) {
+    std::cerr << "usage: hipInfo\nLists the devices, and describes those that CHIP_BE, "
+                 "CHIP_PLATFORM, CHIP_DEVICE,\nCHIP_DEVICE_TYPE and HIP_VISIBLE_DEVICES pick.\n";
+    return 2;
+  }
+  hipspire::report();
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "hipInfo: " << error.what() << '\n';
+  return 1;
+}
