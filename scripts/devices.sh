@@ -1,24 +1,39 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets root, build and the toolchain's variables
-# The test devices behind ./dev's --on option.
+# The test devices behind ./dev's --on option, and the Debian packages that they need.
 
 test_devices=(pocl intel-cpu level0)
 level_zero_root=$toolchains/level-zero-headers
+intel_gpu_root=$toolchains/intel-gpu-driver
 
-# conda-forge has the loader but not its headers. Debian's package unpacks without root.
-provide_level_zero_headers() {
-  [[ -d $level_zero_root ]] && return
-  local scratch
-  scratch=$(mktemp -d "$level_zero_root.XXXXXX")
+# unpack_packages FOLDER PACKAGE: puts the /usr of a package, and of those that it needs and the
+# system lacks, into the folder. This needs no root, and registers nothing with the system.
+unpack_packages() {
+  local folder=$1 package=$2 scratch
+  [[ -d $folder ]] && return
+  mkdir -p "$toolchains"
+  scratch=$(mktemp -d "$folder.XXXXXX")
   mkdir -p "$scratch/lists/partial" "$scratch/cache"
   local apt=(apt-get -qq -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch/cache")
-  if (cd "$scratch" && "${apt[@]}" update && "${apt[@]}" download libze-dev &&
-    dpkg -x libze-dev_*.deb files) >/dev/null 2>&1; then
-    mv -T "$scratch/files/usr" "$level_zero_root"
-  else
-    say "could not download the Level Zero headers (Debian's libze-dev)"
-  fi
+  (
+    cd "$scratch" && "${apt[@]}" update || exit
+    mapfile -t needed < <("${apt[@]}" install --simulate --no-install-recommends "$package" |
+      awk '$1 == "Inst" { print $2 }')
+    "${apt[@]}" download "$package" "${needed[@]}" || exit
+    for archive in *.deb; do dpkg -x "$archive" files || exit; done
+    mv -T files/usr "$folder"
+  ) >/dev/null 2>&1 || true
   rm -rf "$scratch"
+  [[ -d $folder ]]
 }
+
+# conda-forge has the loader but not its headers.
+provide_level_zero_headers() {
+  unpack_packages "$level_zero_root" libze-dev ||
+    say "could not download the Level Zero headers (Debian's libze-dev)"
+}
+
+# Intel's Level Zero driver for GPUs, with its offline compiler.
+provide_intel_gpu_driver() { unpack_packages "$intel_gpu_root" intel-opencl-icd; }
 
 pick_device() {
   case $1 in
@@ -27,6 +42,11 @@ pick_device() {
       provide_environment "$root/environments/intel-cpu.yml"
       # Naming its folder hides every other driver from the ICD loader.
       export CHIP_BE=opencl CHIP_DEVICE_TYPE=cpu OCL_ICD_VENDORS=$environment/etc/OpenCL/vendors
+      ;;
+    level0)
+      build_targets ze_strict || fail "the Level Zero test driver could not be built"
+      export CHIP_BE=level0 ZE_ENABLE_ALT_DRIVERS=$build/lib/libze_strict.so
+      export ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1
       ;;
     *) fail "unknown device '$1'; choose from: ${test_devices[*]}" ;;
   esac

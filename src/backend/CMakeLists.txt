@@ -4,3 +4,15 @@ add_library(hipspire_backend STATIC
   opencl/adapter.cpp opencl/api.cpp opencl/device.cpp opencl/kernel.cpp opencl/memory.cpp
   opencl/memory_buffers.cpp opencl/memory_svm.cpp opencl/memory_usm.cpp opencl/queue.cpp)
 target_link_libraries(hipspire_backend PUBLIC hipspire_support)
+
+find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h HINTS "${LEVEL_ZERO_ROOT}/include")
+if(LEVEL_ZERO_INCLUDE_DIR)
+  target_sources(hipspire_backend PRIVATE
+    level_zero/adapter.cpp level_zero/api.cpp level_zero/channel.cpp level_zero/description.cpp
+    level_zero/device.cpp level_zero/events.cpp level_zero/kernel.cpp level_zero/queue.cpp)
+  target_include_directories(hipspire_backend SYSTEM PRIVATE "${LEVEL_ZERO_INCLUDE_DIR}")
+  set_source_files_properties(discover.cpp PROPERTIES COMPILE_DEFINITIONS HIPSPIRE_HAS_LEVEL_ZERO)
+else()
+  message(WARNING "The Level Zero backend is left out: level_zero/ze_api.h was not found. "
+                  "Install it, or set LEVEL_ZERO_ROOT to the folder that holds its include/.")
+endif()

@@ -7,6 +7,16 @@
 
 namespace hipspire::backend {
 
+std::string nameIn(std::span<const Status> table, int code) {
+  const auto found = std::ranges::find(table, code, &Status::code);
+  return found != table.end() ? found->name : concat("error ", code);
+}
+
+Failure failureIn(std::span<const Status> table, int code) {
+  const auto found = std::ranges::find(table, code, &Status::code);
+  return found != table.end() ? found->failure : Failure::Driver;
+}
+
 std::string buildOptions(const std::vector<std::string>& defaults) {
   const std::optional<std::string> replacement = settings::text(settings::JitFlagsOverride);
   const std::string base = replacement.value_or(join(defaults, " "));

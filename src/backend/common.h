@@ -24,6 +24,16 @@ inline constexpr FeatureSet kPtxFeatures{
 /// The subgroup size that Feature::Subgroups stands for.
 inline constexpr uint32_t kSubgroupSize = 32;
 
+/// A row of a backend's table of its driver's error codes.
+struct Status {
+  int code;
+  const char* name;
+  Failure failure;
+};
+
+std::string nameIn(std::span<const Status> table, int code);
+Failure failureIn(std::span<const Status> table, int code);
+
 /// A backend's own options, as CHIP_JIT_FLAGS extends and CHIP_JIT_FLAGS_OVERRIDE replaces them.
 std::string buildOptions(const std::vector<std::string>& defaults);
 

@@ -5,7 +5,13 @@ namespace hipspire::backend {
 std::vector<Platform> discover(std::string_view backend) {
   if (backend == "opencl") return discoverOpenCl();
   if (backend == "cuda") return discoverCuda();
-  throw Error(Failure::NotSupported, "this build has no backend named ", backend);
+  if (backend != "level0")
+    throw Error(Failure::InvalidValue, "there is no backend named ", backend);
+#ifdef HIPSPIRE_HAS_LEVEL_ZERO
+  return discoverLevelZero();
+#else
+  throw Error(Failure::NotSupported, "this build left Level Zero out, for want of its headers");
+#endif
 }
 
 }  // namespace hipspire::backend

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/common.h"
 #include "support/shared_library.h"
 
 namespace hipspire::backend::opencl {
@@ -15,12 +16,6 @@ Api load() {
 #undef HIPSPIRE_BIND
   return api;
 }
-
-struct Status {
-  cl_int code;
-  const char* name;
-  Failure failure;
-};
 
 #define HIPSPIRE_STATUS(code, failure) {code, #code, Failure::failure}
 constexpr Status kStatuses[] = {
@@ -52,11 +47,6 @@ constexpr Status kStatuses[] = {
 };
 #undef HIPSPIRE_STATUS
 
-const Status* findStatus(cl_int code) {
-  const Status* found = std::ranges::find(kStatuses, code, &Status::code);
-  return found == std::end(kStatuses) ? nullptr : found;
-}
-
 }  // namespace
 
 const Api& cl() {
@@ -64,15 +54,10 @@ const Api& cl() {
   return api;
 }
 
-std::string describe(cl_int status) {
-  const Status* known = findStatus(status);
-  return known != nullptr ? known->name : concat("error ", status);
-}
+std::string describe(cl_int status) { return nameIn(kStatuses, status); }
 
 void fail(cl_int status, const char* action) {
-  const Status* known = findStatus(status);
-  throw Error(known != nullptr ? known->failure : Failure::Driver, "OpenCL could not ", action,
-              ": ", describe(status));
+  throw Error(failureIn(kStatuses, status), "OpenCL could not ", action, ": ", describe(status));
 }
 
 bool hasExtension(cl_device_id device, std::string_view extension) {

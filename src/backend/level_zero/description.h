@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "backend/device_info.h"
+#include "backend/level_zero/api.h"
+
+namespace hipspire::backend::level_zero {
+
+/// A group of engines of one kind.
+struct Engines {
+  uint32_t ordinal = 0;
+  uint32_t count = 1;
+  bool cooperative = false;
+};
+
+/// The device's global timestamp counter.
+struct Timer {
+  double nanosecondsPerTick = 1;
+  uint32_t bits = 64;
+};
+
+/// What is known of a device before it is opened.
+struct Description {
+  ze_device_handle_t device = nullptr;
+  uint32_t apiVersion = 0;
+  Engines compute;
+  std::optional<Engines> copy;
+  Timer timer;
+  size_t ordinaryAllocationBytes = 0;  ///< a larger allocation needs the relaxed limits
+  bool pagesOnDemand = false;
+  DeviceInfo info;
+  std::string obstacle;
+};
+
+Description describeDevice(ze_driver_handle_t driver, ze_device_handle_t device);
+
+}  // namespace hipspire::backend::level_zero

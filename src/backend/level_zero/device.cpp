@@ -1,0 +1,104 @@
+#include "backend/level_zero/device.h"
+
+#include "backend/common.h"
+#include "backend/level_zero/kernel.h"
+#include "backend/level_zero/queue.h"
+#include "support/settings.h"
+
+namespace hipspire::backend::level_zero {
+
+Device::Device(const Description& description, std::shared_ptr<const ContextHandle> context)
+    : description_(description),
+      context_(std::move(context)),
+      immediateLists_(settings::flag(settings::LevelZeroImmediateLists, true)),
+      events_(context_->get(), description.device),
+      clock_(description.timer) {
+  if (!description.pagesOnDemand) users_.insert(description.device);
+}
+
+MemoryHandle Device::allocateBlock(MemoryKind kind, size_t bytes) const {
+  auto relaxed = blank<ze_relaxed_allocation_limits_exp_desc_t>(
+      ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC);
+  relaxed.flags = ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE;
+  auto onHost = blank<ze_host_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
+  auto onDevice = blank<ze_device_mem_alloc_desc_t>(ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
+  if (bytes > description_.ordinaryAllocationBytes) {
+    (kind == MemoryKind::Host ? onHost.pNext : onDevice.pNext) = &relaxed;
+  }
+  void* address = nullptr;
+  switch (kind) {
+    case MemoryKind::Device:
+      check(ze().MemAllocDevice(context(), &onDevice, bytes, kAllocationAlignment,
+                                description_.device, &address),
+            "allocate device memory");
+      break;
+    case MemoryKind::Host:
+      check(ze().MemAllocHost(context(), &onHost, bytes, kAllocationAlignment, &address),
+            "allocate host memory");
+      break;
+    case MemoryKind::Shared:
+      check(ze().MemAllocShared(context(), &onDevice, &onHost, bytes, kAllocationAlignment,
+                                description_.device, &address),
+            "allocate shared memory");
+      break;
+  }
+  return MemoryHandle(address, {context()});
+}
+
+void Device::makeResident(ze_device_handle_t user, void* address, size_t bytes) const {
+  check(ze().ContextMakeMemoryResident(context(), user, address, bytes), "make memory resident");
+}
+
+void* Device::allocate(MemoryKind kind, size_t bytes) {
+  if (bytes > info().maxAllocationBytes) {
+    throw Error(Failure::OutOfMemory, info().name, " cannot allocate ", bytes, " bytes at once");
+  }
+  // Some drivers refuse a kernel argument that points just past an allocation's end.
+  bytes = std::min(bytes + 1, info().maxAllocationBytes);
+  MemoryHandle block = allocateBlock(kind, bytes);
+  if (kind == MemoryKind::Device) {
+    const std::lock_guard lock(mutex_);
+    for (ze_device_handle_t user : users_) makeResident(user, block.get(), bytes);
+    deviceMemory_.emplace(block.get(), bytes);
+  }
+  return block.release();
+}
+
+void Device::release(MemoryKind kind, void* address) {
+  if (kind == MemoryKind::Device) {
+    const std::lock_guard lock(mutex_);
+    deviceMemory_.erase(address);
+  }
+  check(ze().MemFree(context(), address), "free memory");
+}
+
+std::unique_ptr<backend::Queue> Device::createQueue(int priority) {
+  const Channel::Settings settings{context(), description_, immediateLists_, priority < 0,
+                                   queuesCreated_++};
+  return std::make_unique<Queue>(settings, events_, clock_);
+}
+
+std::unique_ptr<backend::Kernel> Device::build(const Program& program) {
+  return std::make_unique<Kernel>(context(), description_, program);
+}
+
+bool Device::canReach(backend::Device& peer) {
+  const auto* other = dynamic_cast<Device*>(&peer);
+  if (other == nullptr || other->context_ != context_) return false;
+  ze_bool_t reachable = 0;
+  check(ze().DeviceCanAccessPeer(description_.device, other->description_.device, &reachable),
+        "query peer access");
+  return reachable != 0;
+}
+
+// Indirect access covers only a device's own memory.
+void Device::enablePeer(backend::Device& peer) {
+  auto& owner = static_cast<Device&>(peer);
+  const std::lock_guard lock(owner.mutex_);
+  for (const auto& [address, bytes] : owner.deviceMemory_) {
+    makeResident(description_.device, address, bytes);
+  }
+  owner.users_.insert(description_.device);
+}
+
+}  // namespace hipspire::backend::level_zero

@@ -1,0 +1,224 @@
+// What the Level Zero backend does that only the driver can see, and how it bears the driver's
+// faults.
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <thread>
+
+#include "backend/backend.h"
+#include "backend/code.h"
+#include "level_zero_driver/control.h"
+#include "support/settings.h"
+#include "support/shared_library.h"
+
+namespace hipspire::backend {
+namespace {
+
+using namespace std::chrono_literals;
+
+template <typename Function>
+Function* control(const char* name) {
+  Function* function = nullptr;
+  SharedLibrary(std::getenv("ZE_ENABLE_ALT_DRIVERS")).bind(function, name);
+  return function;
+}
+
+uint64_t failCall(uint64_t number, bool loseDevice = false) {
+  return control<decltype(strictFailCall)>("strictFailCall")(number, loseDevice);
+}
+
+/// The calls of a driver function since this was made.
+class Calls {
+ public:
+  explicit Calls(const char* function) : function_(function), before_(total()) {}
+  uint64_t operator()() const { return total() - before_; }
+
+ private:
+  uint64_t total() const {
+    return control<decltype(strictCallCount)>("strictCallCount")(function_);
+  }
+
+  const char* function_;
+  uint64_t before_;
+};
+
+struct Release {
+  Device* device;
+  MemoryKind kind;
+  void operator()(uint32_t* address) const { device->release(kind, address); }
+};
+using Words = std::unique_ptr<uint32_t[], Release>;
+
+Words allocate(Device& device, size_t count, MemoryKind kind = MemoryKind::Device) {
+  return Words(static_cast<uint32_t*>(device.allocate(kind, count * 4)), {&device, kind});
+}
+
+std::unique_ptr<Kernel> build(Device& device, const char* name) {
+  return device.build({CodeFormat::Spirv, {test::kernelsSpirv()}, name});
+}
+
+/// Adds one to three times the word.
+void step(Queue& queue, Kernel& kernel, const uint32_t* word) {
+  const uint32_t addend = 1;
+  const Argument arguments[] = {{Argument::Kind::Pointer, &word, 8},
+                                {Argument::Kind::Value, &addend, 4}};
+  queue.launch(kernel, {{}, {}, arguments});
+}
+
+void store(Queue& queue, uint32_t* word, uint32_t value) {
+  queue.fill(word, std::as_bytes(std::span(&value, 1)), 4);
+}
+
+uint32_t load(Queue& queue, const uint32_t* word) {
+  uint32_t value = 0;
+  queue.copy(&value, word, 4);
+  queue.finish();
+  return value;
+}
+
+class LevelZero : public testing::Test {
+ protected:
+  std::unique_ptr<Device> open(size_t index) { return platforms.at(0).adapters.at(index)->open(); }
+
+  const bool immediate = settings::flag(settings::LevelZeroImmediateLists, true);
+  std::vector<Platform> platforms = discover("level0");
+  std::unique_ptr<Device> device = open(0);
+  std::unique_ptr<Queue> queue = device->createQueue(0);
+};
+
+TEST_F(LevelZero, ALaunchMakesNoEventAndUsesTheChosenKindOfList) {
+  const auto kernel = build(*device, "step");
+  const Words word = allocate(*device, 1);
+  const Calls events("zeEventCreate");
+  const Calls barriers("zeCommandListAppendBarrier");
+  const Calls executions("zeCommandQueueExecuteCommandLists");
+  for (int round = 0; round < 10; ++round) step(*queue, *kernel, word.get());
+  EXPECT_EQ(events(), 0U);
+  EXPECT_EQ(executions(), immediate ? 0U : 10U);
+  EXPECT_EQ(barriers(), immediate && std::getenv("STRICT_ZE_MINOR_VERSION") ? 0U : 9U);
+  queue->finish();
+}
+
+TEST_F(LevelZero, EventsAndListsAreReused) {
+  const auto other = device->createQueue(0);
+  const Calls events("zeEventCreate");
+  const Calls lists("zeCommandListCreate");
+  for (int round = 0; round < 300; ++round) {
+    queue->hold()->open();
+    other->waitFor(queue->record(round % 2 == 0));
+    other->finish();
+  }
+  EXPECT_LT(events(), 20U);
+  EXPECT_LT(lists(), 20U);
+}
+
+TEST_F(LevelZero, PoolsGrowWhileEventsArePending) {
+  const Calls events("zeEventCreate");
+  const Calls pools("zeEventPoolCreate");
+  const auto gate = queue->hold();
+  for (int round = 0; round < 900; ++round) queue->record(false);
+  gate->open();
+  queue->finish();
+  EXPECT_GT(events(), 900U);
+  EXPECT_EQ(pools(), 5U);  // 32 + 64 + 128 + 256 + 512
+}
+
+TEST_F(LevelZero, OnlyALargeTransferTakesACopyEngine) {
+  constexpr size_t kWords = 1 << 20;
+  const Words onDevice = allocate(*device, 2 * kWords);
+  const Words onHost = allocate(*device, kWords, MemoryKind::Host);
+  const Calls channels(immediate ? "zeCommandListCreateImmediate" : "zeCommandQueueCreate");
+  queue->copy(onDevice.get(), onHost.get(), 4096);
+  queue->copy(&onDevice[kWords], onDevice.get(), kWords * 4);
+  EXPECT_EQ(channels(), 0U);
+  store(*queue, &onDevice[kWords - 1], 7);
+  queue->copy(onHost.get(), onDevice.get(), kWords * 4);
+  queue->finish();
+  EXPECT_EQ(channels(), 1U);
+  EXPECT_EQ(onHost[kWords - 1], 7U);
+}
+
+TEST_F(LevelZero, TimesSpanSeveralWrapsThatNobodyWatches) {
+  const auto start = queue->record(true);
+  const auto gate = queue->hold();
+  const auto end = queue->record(true);
+  std::this_thread::sleep_for(2800ms);
+  gate->open();
+  std::this_thread::sleep_for(1000ms);
+  queue->finish();
+  EXPECT_NEAR(end->nanosecondsSince(*start), 2.8e9, 0.5e9);
+}
+
+TEST_F(LevelZero, KernelsReachBeyondFourGibibytes) {
+  constexpr size_t kWords = (size_t{1} << 30) + 1024;
+  if (device->info().globalMemoryBytes < kWords * 8)
+    GTEST_SKIP() << "the machine has too little memory";
+  const auto kernel = build(*device, "step");
+  const Words words = allocate(*device, kWords);
+  store(*queue, &words[kWords - 1], 2);
+  step(*queue, *kernel, &words[kWords - 1]);
+  EXPECT_EQ(load(*queue, &words[kWords - 1]), 7U);
+}
+
+TEST_F(LevelZero, APeersMemoryIsResidentWheneverItWasAllocated) {
+  const auto peer = open(1);
+  const auto kernel = build(*device, "follow");
+  const Words link = allocate(*device, 2);
+  const Words early = allocate(*peer, 1);
+  ASSERT_TRUE(device->canReach(*peer));
+  device->enablePeer(*peer);
+  const Words late = allocate(*peer, 1);
+  for (uint32_t* target : {early.get(), late.get()}) {
+    store(*queue, target, 1);
+    queue->copy(link.get(), &target, 8);
+    const uint32_t* address = link.get();
+    const Argument argument{Argument::Kind::Pointer, &address, 8};
+    queue->launch(*kernel, {{}, {}, {&argument, 1}});
+    EXPECT_EQ(load(*queue, target), 101U);
+  }
+}
+
+/// Goes through every operation once, from opening the device to closing it.
+uint32_t useEverything(Adapter& adapter) {
+  constexpr size_t kWords = 1 << 20;
+  const auto device = adapter.open();
+  const auto kernel = build(*device, "step");
+  const Words onDevice = allocate(*device, kWords);
+  const Words onHost = allocate(*device, kWords, MemoryKind::Host);
+  const auto first = device->createQueue(0);
+  const auto second = device->createQueue(-1);
+  const auto gate = first->hold();
+  store(*first, onDevice.get(), 2);
+  step(*first, *kernel, onDevice.get());
+  first->copy(onHost.get(), onDevice.get(), kWords * 4);
+  second->waitFor(first->record(true));
+  step(*second, *kernel, onHost.get());
+  gate->open();
+  second->finish();
+  return onHost[0];
+}
+
+// The driver's verdict at exit covers leaks, and anything destroyed while in use.
+TEST_F(LevelZero, EachCallCanFailInTurn) {
+  queue.reset();
+  device.reset();
+  for (const bool loseDevice : {false, true}) {
+    uint64_t number = 1;
+    for (bool reached = true; reached; ++number) {
+      SCOPED_TRACE(number);
+      failCall(number, loseDevice);
+      try {
+        EXPECT_EQ(useEverything(*platforms[0].adapters[0]), 22U);
+      } catch (const Error& error) {
+        EXPECT_EQ(error.failure(), loseDevice ? Failure::DeviceLost : Failure::OutOfMemory)
+            << error.what();
+      }
+      reached = failCall(0) == 0;
+    }
+    EXPECT_GT(number, 40U);
+  }
+}
+
+}  // namespace
+}  // namespace hipspire::backend
