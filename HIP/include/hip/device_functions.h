@@ -10,6 +10,8 @@
 
 #include <hip/hip_vector_types.h>
 #include <hip/math_functions.h>
+#include <hip/surface_functions.h>
+#include <hip/texture_indirect_functions.h>
 
 #if defined(__HIP__)
 #include <new>

@@ -46,6 +46,7 @@ HIP_PUBLIC_API hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, siz
 
 // A caller may have put this header inside extern "C".
 extern "C++" {
+#include <hip/channel_descriptor.h>
 #include <hip/detail/api_overloads.h>
 }
 #endif

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "core/services/texture_descriptor.h"
+#include "core/texture.h"
+
+namespace hipspire::core {
+
+class Array;
+
+/// Checks HIP's description of a texture or surface, and turns it into what kernels read.
+class TextureLayout {
+ public:
+  TextureLayout(Context& context, const Texture::Description& description);
+
+  size_t bytes() const;
+  /// The descriptor and its tables, for that place in device memory.
+  std::vector<std::byte> imageAt(const std::byte* address) const;
+
+ private:
+  void addResource(Context& context, const hipResourceDesc& resource);
+  void addArray(const Array& array);
+  void addMemory(const void* start, const hipChannelFormatDesc& format, size_t width, size_t height,
+                 size_t pitch);
+  void applyView(const hipResourceViewDesc& view);
+  void applyFormat();
+  void applySampling(const hipTextureDesc& sampling, hipResourceType type);
+
+  hipChannelFormatDesc format_{};
+  unsigned arrayFlags_ = 0;
+  TextureDescriptor descriptor_{};
+  std::vector<TextureLevel> levels_;
+  std::vector<float> srgbTable_;
+};
+
+}  // namespace hipspire::core
