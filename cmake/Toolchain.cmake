@@ -17,6 +17,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra)
 include_directories(SYSTEM "${HIPSPIRE_TOOLCHAIN}/include")
 link_directories("${HIPSPIRE_TOOLCHAIN}/lib")
+# The linker would look for a library's own dependencies under its sysroot.
+add_link_options("LINKER:-rpath-link,${HIPSPIRE_TOOLCHAIN}/lib")
 
 # The build tree has the shape of an installed one, so the tools find each other the same way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

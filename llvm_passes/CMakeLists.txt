@@ -1,0 +1,43 @@
+find_library(LLVM_LIBRARY LLVM-19 REQUIRED)
+
+add_library(HipspirePasses SHARED
+  atomics.cpp
+  check.cpp
+  classify.cpp
+  contraction.cpp
+  dynamic_shared.cpp
+  exact_division.cpp
+  force_inline.cpp
+  front_end.cpp
+  function_pointers.cpp
+  grid_state.cpp
+  implicit_synchronisation.cpp
+  kernel_arguments.cpp
+  link_library.cpp
+  pipeline.cpp
+  recursion.cpp
+  thread_exit.cpp
+  to_spirv.cpp
+  unused_parameters.cpp
+  variables.cpp
+  legalise/control_flow.cpp
+  legalise/float_types.cpp
+  legalise/intrinsics.cpp
+  legalise/memory_intrinsics.cpp
+  legalise/memory_types.cpp
+  legalise/odd_integers.cpp
+  legalise/type_rewriter.cpp
+  legalise/vector_casts.cpp
+  legalise/wide_integers.cpp
+  lower/to_nvptx.cpp
+  support/address_spaces.cpp
+  support/divergence.cpp
+  support/hidden_parameter.cpp
+  support/imports.cpp
+  support/ir.cpp
+  support/records.cpp)
+target_include_directories(HipspirePasses PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(HipspirePasses PUBLIC "${LLVM_LIBRARY}" hipspire_formats)
+target_link_options(HipspirePasses PRIVATE LINKER:--no-undefined)
+# The passes' time goes into LLVM itself, so optimising them further would only slow the build.
+target_compile_options(HipspirePasses PRIVATE $<$<CONFIG:Release>:-O1>)

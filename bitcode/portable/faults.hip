@@ -34,7 +34,7 @@ __device__ void copyText(char* target, const char* source) {
 
 }  // namespace
 
-extern "C" __device__ void __hipspire_fault(const char* message) {
+extern "C" __device__ __attribute__((noreturn)) void __hipspire_fault(const char* message) {
   core::DeviceState& state = deviceState();
   if (claim(state.fault)) {
     copyText(state.fault.text, message);

@@ -1,0 +1,18 @@
+add_library(hipspire_driver STATIC dependencies.cpp options.cpp plan.cpp response_files.cpp)
+# The static support library alone: loading all of LLVM would slow every start.
+find_library(LLVM_SUPPORT libLLVMSupport.a REQUIRED)
+find_library(LLVM_DEMANGLE libLLVMDemangle.a REQUIRED)
+target_link_libraries(hipspire_driver PUBLIC hipspire_support PRIVATE "${LLVM_SUPPORT}" "${LLVM_DEMANGLE}")
+
+add_executable(hipcc hipcc.cpp)
+target_link_libraries(hipcc PRIVATE hipspire_driver)
+
+# Whatever hipcc compiled is out of date when this file is newer.
+add_custom_command(
+  OUTPUT "${HIPSPIRE_COMPILER_STAMP}"
+  COMMAND "${CMAKE_COMMAND}" -E touch "${HIPSPIRE_COMPILER_STAMP}"
+  DEPENDS hipcc hipspire-device-link HipspirePasses portable-bitcode
+          "${PROJECT_BINARY_DIR}/lib/hipspire/portable.bc"
+  COMMENT "The compiler is ready")
+add_custom_target(compiler-stamp DEPENDS "${HIPSPIRE_COMPILER_STAMP}")
+add_dependencies(compiler compiler-stamp hipspire-lower)

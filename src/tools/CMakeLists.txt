@@ -1,1 +1,2 @@
+add_subdirectory(device_code)
 add_subdirectory(hip_info)

@@ -1,0 +1,10 @@
+// hipcc includes this before every HIP source.
+#ifndef HIPSPIRE_DETAIL_PRELUDE_H
+#define HIPSPIRE_DETAIL_PRELUDE_H
+
+#include <hip/hip_common.h>
+
+// Device overloads must come before the standard library's declarations.
+#include <hip/detail/std_overloads.h>
+
+#endif

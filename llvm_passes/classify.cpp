@@ -1,0 +1,54 @@
+// Notes how each kernel synchronises, so that the runtime uses a device's own barriers and
+// subgroups only where they are certain to be right: where all threads of a block arrive together.
+
+#include "llvm_passes/passes.h"
+#include "llvm_passes/support/divergence.h"
+#include "llvm_passes/support/imports.h"
+#include "llvm_passes/support/records.h"
+
+using namespace llvm;
+
+namespace hipspire::passes {
+namespace {
+
+using spirv::Synchronisation;
+
+/// Whatever is unknown differs. A plain load from one address gives all threads one value, or the
+/// program has a race.
+bool differsBetweenThreads(const Value& value, const Functions& usingThreadId) {
+  const auto* instruction = dyn_cast<Instruction>(&value);
+  if (instruction == nullptr) return false;
+  if (const auto* call = dyn_cast<CallInst>(instruction)) {
+    const StringRef name = calleeName(*call);
+    if (name == kBarrierCount) return false;
+    return isThreadIdImport(name) || !call->doesNotAccessMemory() ||
+           usingThreadId.contains(call->getCalledFunction());
+  }
+  return isa<AllocaInst>(instruction) || instruction->isAtomic() || instruction->isVolatile();
+}
+
+Synchronisation classify(Function& kernel, const Functions& usingThreadId) {
+  if (none_of(instructions(kernel), isSynchronisation)) return Synchronisation::None;
+  const Divergence divergence(
+      kernel, [&](const Value& value) { return differsBetweenThreads(value, usingThreadId); });
+  Synchronisation kind = Synchronisation::UniformBarriers;
+  for (const Instruction& point : make_filter_range(instructions(kernel), isSynchronisation)) {
+    const StringRef name = calleeName(point);
+    if (name == kLockstep || name == kYield || divergence.guards(point.getParent())) {
+      return Synchronisation::Divergent;
+    }
+    if (isWarpImport(name)) kind = Synchronisation::UniformWarps;
+  }
+  return kind;
+}
+
+}  // namespace
+
+void classifyKernels(Module& module) {
+  const Functions usingThreadId = functionsReaching(
+      module, [](Instruction& call) { return isThreadIdImport(calleeName(call)); });
+  for (Function* kernel : kernelsOf(module))
+    noteSynchronisation(*kernel, classify(*kernel, usingThreadId));
+}
+
+}  // namespace hipspire::passes

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/Function.h>
+
+namespace hipspire::passes {
+
+/// Where control flow depends on some values, the sources: LLVM's uniformity analysis, told what
+/// diverges.
+class Divergence {
+ public:
+  Divergence(llvm::Function& function, llvm::function_ref<bool(const llvm::Value&)> isSource);
+
+  /// Whether the way that a block is left depends on a source.
+  bool steers(const llvm::BasicBlock* block) const { return steering_.contains(block); }
+  /// Whether it depends on a source if, or how often, a block runs.
+  bool guards(const llvm::BasicBlock* block) const { return guarded_.contains(block); }
+
+ private:
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 16> steering_;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 16> guarded_;
+};
+
+}  // namespace hipspire::passes

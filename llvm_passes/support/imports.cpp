@@ -1,0 +1,73 @@
+#include "llvm_passes/support/imports.h"
+
+#include "llvm_passes/support/ir.h"
+
+using namespace llvm;
+
+namespace hipspire::passes {
+namespace {
+
+constexpr StringLiteral kGroupPrefixes[] = {
+#define VARIANT(group, ...) "__hipspire_" #group "_",
+#include "bitcode/variants.def"
+#undef VARIANT
+};
+
+struct Index {
+  StringLiteral prefix;
+  uint64_t least;
+  uint64_t limit;
+};
+
+constexpr Index kIndices[] = {
+    {"__hipspire_thread_id_", 0, 1024},
+    {"__hipspire_thread_block_size_", 1, 1025},
+    {"__hipspire_thread_block_id_", 0, INT32_MAX},
+    {"__hipspire_thread_grid_size_", 1, uint64_t{INT32_MAX} + 1},
+};
+
+const Index* findIndex(StringRef name) {
+  const auto* found =
+      find_if(kIndices, [&](const Index& index) { return name.starts_with(index.prefix); });
+  return found == std::end(kIndices) ? nullptr : found;
+}
+
+}  // namespace
+
+bool isImport(StringRef name) {
+  return any_of(kGroupPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
+bool isIndexImport(StringRef name) { return findIndex(name) != nullptr; }
+bool isThreadIdImport(StringRef name) { return findIndex(name) == kIndices; }
+bool isBarrierImport(StringRef name) { return name == kBarrier || name == kBarrierCount; }
+bool isWarpImport(StringRef name) { return name.starts_with("__hipspire_warp_"); }
+
+bool isSynchronisation(const Instruction& instruction) {
+  const StringRef name = calleeName(instruction);
+  return isBarrierImport(name) || isWarpImport(name) || name == kLockstep || name == kYield;
+}
+
+void setImportAttributes(Function& function) {
+  const StringRef name = function.getName();
+  if (!isImport(name)) return;
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  function.addFnAttr(Attribute::NoCallback);
+  if (isBarrierImport(name) || isWarpImport(name) || name == kLockstep) {
+    function.setConvergent();
+    // Two calls in different branches are different meeting points.
+    function.addFnAttr(Attribute::NoMerge);
+  } else {
+    function.setNotConvergent();
+    for (CallInst* call : callsOf(&function)) call->setNotConvergent();
+  }
+  if (isWarpImport(name) && name != kWarpSync) function.setOnlyAccessesInaccessibleMemory();
+  if (const Index* index = findIndex(name)) {
+    function.setDoesNotAccessMemory();
+    function.setSpeculatable();
+    function.addRangeRetAttr(ConstantRange(APInt(32, index->least), APInt(32, index->limit)));
+  }
+}
+
+}  // namespace hipspire::passes

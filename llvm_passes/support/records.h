@@ -1,0 +1,27 @@
+// Passes note what the runtime must know as attributes and metadata. This is the one place that
+// knows their spelling, and that gathers them into the module's record.
+#pragma once
+
+#include <optional>
+
+#include "llvm_passes/support/ir.h"
+#include "spirv/fat_binary.h"
+
+namespace hipspire::passes {
+
+constexpr llvm::StringLiteral kMaxThreadsAttribute = "hipspire-max-threads";
+constexpr llvm::StringLiteral kMinBlocksAttribute = "hipspire-min-blocks";
+constexpr llvm::StringLiteral kDeviceStateAttribute = "hipspire-device-state";
+/// The function never waits for another thread, whatever its loops look like.
+constexpr llvm::StringLiteral kLockFreeAttribute = "hipspire-lock-free";
+constexpr llvm::StringLiteral kRestrictAttribute = "hipspire-restrict";
+
+void noteArguments(llvm::Function& kernel, const spirv::KernelRecord& layout);
+void noteParameter(llvm::Argument& parameter, const spirv::ParameterRecord& record);
+void noteSynchronisation(llvm::Function& kernel, spirv::Synchronisation kind);
+void noteData(llvm::Module& module, const spirv::DataRecord& data, llvm::StringRef image);
+
+/// All of a fat binary but its code.
+spirv::FatBinary describeModule(llvm::Module& module);
+
+}  // namespace hipspire::passes

@@ -1,0 +1,264 @@
+#include "driver/options.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <span>
+
+#include "support/error.h"
+
+namespace hipspire::driver {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+/// clang's options whose value can be the next word.
+constexpr std::string_view kTakeValue[] = {"-o",
+                                           "-x",
+                                           "-D",
+                                           "-U",
+                                           "-I",
+                                           "-L",
+                                           "-l",
+                                           "-B",
+                                           "-F",
+                                           "-T",
+                                           "-u",
+                                           "-z",
+                                           "-e",
+                                           "-MF",
+                                           "-MT",
+                                           "-MQ",
+                                           "-MJ",
+                                           "-include",
+                                           "-imacros",
+                                           "-isystem",
+                                           "-iquote",
+                                           "-idirafter",
+                                           "-isysroot",
+                                           "-iprefix",
+                                           "-iwithprefix",
+                                           "-include-pch",
+                                           "-Xclang",
+                                           "-Xlinker",
+                                           "-Xassembler",
+                                           "-Xpreprocessor",
+                                           "-Xarch_host",
+                                           "-Xarch_device",
+                                           "-mllvm",
+                                           "-target",
+                                           "--sysroot",
+                                           "--param",
+                                           "-rpath",
+                                           "--offload-arch",
+                                           "--serialize-diagnostics"};
+
+constexpr std::string_view kLinkerPrefixes[] = {"-l",      "-L",        "-Wl,",  "-Xlinker",
+                                                "-static", "-fuse-ld=", "-rpath"};
+constexpr std::string_view kLinkerFlags[] = {"-shared", "-rdynamic", "-pie", "-no-pie", "-s",
+                                             "-r",      "-u",        "-z",   "-e",      "-T"};
+
+/// These shape host code, and mean nothing or harm on the device.
+constexpr std::string_view kHostOnlyPrefixes[] = {"-g",
+                                                  "-fsanitize",
+                                                  "-fno-sanitize",
+                                                  "-fstack-",
+                                                  "-fcf-protection",
+                                                  "-flto",
+                                                  "-fprofile-",
+                                                  "-fcoverage-",
+                                                  "--coverage",
+                                                  "-pg",
+                                                  "-finstrument-functions",
+                                                  "-ftest-coverage",
+                                                  "-fsplit-stack",
+                                                  "-ftrapv",
+                                                  "-MJ",
+                                                  "-Wa,",
+                                                  "-Xassembler",
+                                                  "--serialize-diagnostics"};
+
+/// Other HIP compilers need these; here every binary is portable and complete without them.
+constexpr std::string_view kIgnoredPrefixes[] = {"--offload=",          "--hip-path=",
+                                                 "--rocm-path=",        "--hip-link",
+                                                 "--amdgpu-target=",    "-nogpulib",
+                                                 "-nogpuinc",           "-nohipwrapperinc",
+                                                 "-munsafe-fp-atomics", "-mno-unsafe-fp-atomics",
+                                                 "-fno-gpu-rdc",        "-mwavefrontsize",
+                                                 "-mno-wavefrontsize",  "-mcumode",
+                                                 "-mno-cumode"};
+
+const std::map<std::string_view, Goal> kGoals = {{"-E", Goal::Preprocessed},
+                                                 {"-fsyntax-only", Goal::SyntaxCheck},
+                                                 {"--genco", Goal::CodeObject},
+                                                 {"-S", Goal::Assembly},
+                                                 {"-c", Goal::Object}};
+
+const std::map<std::string_view, bool Options::*> kSwitches = {
+    {"--cuda-device-only", &Options::deviceOnly},
+    {"--offload-device-only", &Options::deviceOnly},
+    {"--cuda-host-only", &Options::hostOnly},
+    {"--offload-host-only", &Options::hostOnly},
+    {"-emit-llvm", &Options::emitLlvm},
+    {"-fgpu-rdc", &Options::relocatableDeviceCode},
+    {"--save-temps", &Options::saveTemporaries},
+    {"-save-temps", &Options::saveTemporaries},
+    {"-###", &Options::dryRun},
+    {"-v", &Options::verbose},
+    {"--version", &Options::showVersion},
+    {"--help", &Options::showHelp},
+    {"-h", &Options::showHelp}};
+
+// As with other HIP compilers, a C++ file may hold kernels.
+const std::map<std::string, Language> kEndings = {
+    {".hip", Language::Hip},     {".cu", Language::Hip},     {".cpp", Language::Hip},
+    {".cc", Language::Hip},      {".cxx", Language::Hip},    {".C", Language::Hip},
+    {".c", Language::C},         {".s", Language::Assembly}, {".S", Language::Assembly},
+    {".ll", Language::DeviceIr}, {".bc", Language::DeviceIr}};
+
+const std::map<std::string, std::optional<Language>> kLanguageNames = {
+    {"hip", Language::Hip}, {"cuda", Language::Hip}, {"cu", Language::Hip},
+    {"c", Language::C},     {"c++", Language::Cpp},  {"assembler-with-cpp", Language::Assembly},
+    {"none", std::nullopt}};
+
+bool isOneOf(std::string_view word, Words words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool startsWithOneOf(std::string_view word, Words prefixes) {
+  return std::ranges::any_of(prefixes,
+                             [&](std::string_view prefix) { return word.starts_with(prefix); });
+}
+
+/// An option, with its value if that is a word of its own.
+struct Option {
+  Command words;
+
+  const std::string& name() const { return words.front(); }
+
+  /// The value, joined or not, if this is that option.
+  std::optional<std::string> valueOf(std::string_view option) const {
+    if (!name().starts_with(option)) return std::nullopt;
+    if (words.size() > 1) return name() == option ? std::optional(words[1]) : std::nullopt;
+    const bool hasEqualsSign = option.starts_with("--") && name().size() > option.size();
+    return name().substr(option.size() + (hasEqualsSign ? 1 : 0));
+  }
+
+  void appendTo(Command& command) const {
+    command.insert(command.end(), words.begin(), words.end());
+  }
+};
+
+class Parser {
+ public:
+  Options run(const std::vector<std::string>& arguments) {
+    for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+      if (!word->starts_with('-') || *word == "-") {
+        addFile(*word);
+        continue;
+      }
+      Option option{{*word}};
+      if (isOneOf(*word, kTakeValue)) {
+        if (++word == arguments.end())
+          throw Error(Failure::InvalidValue, "'", option.name(), "' needs a value");
+        option.words.push_back(*word);
+      }
+      if (!takeOwn(option) && !takeDependencyOption(option)) passOn(option);
+    }
+    return std::move(options_);
+  }
+
+ private:
+  void addFile(const std::string& path) {
+    const auto ending = kEndings.find(std::filesystem::path(path).extension());
+    const bool isLinkable = path.ends_with(".o") || path.ends_with(".a") || path.ends_with(".so");
+    std::optional<Language> language = isLinkable ? std::nullopt : language_;
+    if (!language && ending != kEndings.end()) language = ending->second;
+    options_.inputs.push_back({path, language});
+  }
+
+  void aimAt(Goal goal) { options_.goal = std::min(options_.goal, goal); }
+
+  bool takeOwn(const Option& option) {
+    const std::string& name = option.name();
+    if (const auto goal = kGoals.find(name); goal != kGoals.end()) {
+      aimAt(goal->second);
+    } else if (const auto flag = kSwitches.find(name); flag != kSwitches.end()) {
+      options_.*flag->second = true;
+    } else if (name.starts_with("--save-temps=") || name.starts_with("-save-temps=")) {
+      options_.saveTemporaries = true;
+    } else if (const auto architectures = option.valueOf("--offload-arch")) {
+      for (const std::string& architecture : split(*architectures, ','))
+        addArchitecture(architecture);
+    } else if (const auto output = option.valueOf("-o")) {
+      options_.output = *output;
+    } else if (const auto language = option.valueOf("-x")) {
+      if (!kLanguageNames.contains(*language)) {
+        throw Error(Failure::InvalidValue, "unknown language '", *language,
+                    "'; use hip, c, c++ or none");
+      }
+      language_ = kLanguageNames.at(*language);
+    } else if (name.starts_with("-O")) {
+      options_.optimisation = name;
+    } else if (name.starts_with("-std=") || name.starts_with("--std=")) {
+      (name.find("++") != std::string::npos ? options_.cppStandard : options_.cStandard) = name;
+    } else {
+      return startsWithOneOf(name, kIgnoredPrefixes);
+    }
+    return true;
+  }
+
+  void addArchitecture(const std::string& name) {
+    if (name.starts_with("sm_")) {
+      if (!std::ranges::count(options_.ptxArchitectures, name))
+        options_.ptxArchitectures.push_back(name);
+    } else if (!name.starts_with("gfx") && name != "native" && name != "generic" &&
+               name != "spirv64" && name != "amdgcnspirv") {
+      throw Error(
+          Failure::InvalidValue, "unknown architecture '", name,
+          "'; sm_70 and later embed PTX, and every binary holds SPIR-V without this option");
+    }
+  }
+
+  bool takeDependencyOption(const Option& option) {
+    DependencyOptions& dependencies = options_.dependencies;
+    const std::string& name = option.name();
+    if (name == "-M" || name == "-MM" || name == "-MD" || name == "-MMD") {
+      dependencies.wanted = true;
+      dependencies.withSystemHeaders = !name.starts_with("-MM");
+      if (!name.ends_with('D')) aimAt(Goal::Dependencies);
+    } else if (const auto file = option.valueOf("-MF")) {
+      dependencies.file = *file;
+    } else if (name.starts_with("-MT") || name.starts_with("-MQ")) {
+      option.appendTo(dependencies.targets);
+    } else if (name == "-MP" || name == "-MG") {
+      option.appendTo(dependencies.flags);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void passOn(const Option& option) {
+    const std::string& name = option.name();
+    if (startsWithOneOf(name, kLinkerPrefixes) || isOneOf(name, kLinkerFlags)) {
+      for (const std::string& word : option.words) options_.inputs.push_back({word, std::nullopt});
+    } else if (name == "-Xarch_host") {
+      options_.hostFlags.push_back(option.words[1]);
+    } else if (name == "-Xarch_device") {
+      options_.deviceFlags.push_back(option.words[1]);
+    } else {
+      option.appendTo(options_.hostFlags);
+      if (!startsWithOneOf(name, kHostOnlyPrefixes)) option.appendTo(options_.deviceFlags);
+    }
+  }
+
+  Options options_;
+  std::optional<Language> language_;  ///< from -x
+};
+
+}  // namespace
+
+Options parseOptions(const std::vector<std::string>& arguments) { return Parser().run(arguments); }
+
+}  // namespace hipspire::driver

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/process.h"
+
+namespace hipspire::driver {
+
+/// Where compiling stops. Of several on a command line, the one that stops first wins.
+enum class Goal { Dependencies, Preprocessed, SyntaxCheck, CodeObject, Assembly, Object, Program };
+
+enum class Language { Hip, C, Cpp, Assembly, DeviceIr };
+
+/// A source file, or a word for the linker. Their order matters at the link.
+struct Input {
+  std::string text;
+  std::optional<Language> language;
+};
+
+struct DependencyOptions {
+  bool wanted = false;
+  bool withSystemHeaders = false;
+  std::string file;  ///< empty for the default
+  Command targets;   ///< -MT and -MQ with their values
+  Command flags;     ///< -MP and -MG
+};
+
+struct Options {
+  Goal goal = Goal::Program;
+  std::vector<Input> inputs;
+  std::string output;
+
+  Command hostFlags;
+  Command deviceFlags;
+  std::string cStandard;    ///< the whole flag, or empty
+  std::string cppStandard;  ///< likewise
+  std::string optimisation = "-O3";
+  std::vector<std::string> ptxArchitectures;
+  DependencyOptions dependencies;
+
+  bool deviceOnly = false;
+  bool hostOnly = false;
+  bool emitLlvm = false;
+  bool relocatableDeviceCode = false;
+  bool saveTemporaries = false;
+  bool dryRun = false;
+  bool verbose = false;
+  bool showVersion = false;
+  bool showHelp = false;
+};
+
+/// Reads hipcc's command line, without the program's name. Throws InvalidValue.
+Options parseOptions(const std::vector<std::string>& arguments);
+
+}  // namespace hipspire::driver

@@ -1,0 +1,269 @@
+#include "driver/plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "support/error.h"
+#include "support/installation.h"
+
+namespace hipspire::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Clang's own SPIR-V target refuses __int128, __bf16 and PTX's asm constraints, and has no address
+// space for __constant__. So the driver is told SPIR-V, and the front end NVPTX.
+constexpr const char* kDeviceTriple = "nvptx64-nvidia-cuda";
+
+Command& operator+=(Command& command, const Command& more) {
+  command.insert(command.end(), more.begin(), more.end());
+  return command;
+}
+
+std::string deviceLevel(const std::string& optimisation) {
+  if (optimisation == "-O" || optimisation == "-Og") return "-O1";
+  if (optimisation == "-Os" || optimisation == "-Oz") return "-O2";
+  return optimisation == "-O0" || optimisation == "-O1" || optimisation == "-O2" ? optimisation
+                                                                                 : "-O3";
+}
+
+class Planner {
+ public:
+  Planner(const Options& options, fs::path scratch)
+      : options_(options), scratch_(std::move(scratch)) {
+    if (options.deviceOnly && goal_ > Goal::CodeObject) {
+      goal_ = options.emitLlvm ? std::min(goal_, Goal::Object) : Goal::CodeObject;
+    }
+  }
+
+  Plan run() {
+    checkInputs();
+    Command linked;
+    for (const Input& input : options_.inputs) {
+      if (!input.language) {
+        if (goal_ == Goal::Program) linked.push_back(input.text);
+      } else if (input.language == Language::DeviceIr) {
+        linked.push_back(input.text);
+      } else {
+        linked.push_back(compile(input));
+      }
+    }
+    if (goal_ == Goal::Program) link(linked);
+    if (goal_ == Goal::CodeObject) {
+      const std::string stem = fs::path(firstSource().text).stem();
+      makeFatBinary(linked, intermediateStem(stem),
+                    options_.output.empty() ? stem + ".hipfb" : options_.output);
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  static bool isSource(const Input& input) { return input.language.has_value(); }
+  const Input& firstSource() const { return *std::ranges::find_if(options_.inputs, isSource); }
+
+  void checkInputs() const {
+    const auto sources = std::ranges::count_if(options_.inputs, isSource);
+    if (goal_ == Goal::Program ? options_.inputs.empty() : sources == 0) {
+      throw Error(Failure::InvalidValue, "no input files");
+    }
+    if (sources > 1 && !options_.output.empty() && goal_ != Goal::Program &&
+        goal_ != Goal::CodeObject) {
+      throw Error(Failure::InvalidValue, "-o cannot name the outputs of several sources");
+    }
+    for (const Input& input : options_.inputs) {
+      if (!isSource(input)) continue;
+      if (input.text != "-" && !fs::exists(input.text))
+        throw Error(Failure::InvalidValue, "no such file: '", input.text, "'");
+      if (input.language == Language::DeviceIr && goal_ != Goal::CodeObject) {
+        throw Error(Failure::InvalidValue, "'", input.text,
+                    "' is device IR, which only --genco takes");
+      }
+      if (goal_ == Goal::CodeObject && input.language != Language::DeviceIr &&
+          input.language != Language::Hip) {
+        throw Error(Failure::InvalidValue, "'", input.text,
+                    "' is host code, which --genco cannot take");
+      }
+    }
+  }
+
+  /// Sources in different folders can have the same name.
+  std::string intermediateStem(const std::string& stem) {
+    const int earlier = stems_[stem]++;
+    return (options_.saveTemporaries ? fs::path() : scratch_) /
+           (earlier == 0 ? stem : concat(stem, "-", earlier));
+  }
+
+  std::string outputFor(const std::string& stem) const {
+    if (!options_.output.empty()) return options_.output;
+    if (goal_ == Goal::Program) return "a.out";
+    if (goal_ == Goal::CodeObject) return stem + ".hipfb";
+    if (goal_ == Goal::Assembly) return stem + (options_.emitLlvm ? ".ll" : ".s");
+    return goal_ == Goal::Object ? stem + (options_.emitLlvm ? ".bc" : ".o") : "-";
+  }
+
+  /// Returns the file that the next stage takes.
+  std::string compile(const Input& source) {
+    const std::string name = fs::path(source.text).stem();
+    const std::string stem = intermediateStem(name);
+    startDependencies(name);
+    const bool isHip = source.language == Language::Hip;
+    // Standard input can be read only once, and text for people comes from one side.
+    const bool showsHost = goal_ == Goal::Preprocessed && !options_.deviceOnly;
+    const bool hasDevicePass = isHip && !options_.hostOnly && !showsHost;
+    const bool hasHostPass = goal_ != Goal::CodeObject && !(isHip && options_.deviceOnly);
+    if (hasDevicePass && hasHostPass && source.text == "-") {
+      throw Error(Failure::InvalidValue,
+                  "HIP is compiled twice, so it cannot come from standard input");
+    }
+
+    const bool makesCode = goal_ > Goal::SyntaxCheck;
+    std::string bitcode = stem + "-device.bc";
+    if (hasDevicePass) {
+      const bool isLast = !hasHostPass && goal_ != Goal::CodeObject;
+      Command command = frontEnd(source, options_.deviceFlags, name);
+      command += devicePassFlags();
+      finish(command, isLast || !makesCode ? goal_ : Goal::Object, source,
+             isLast ? outputFor(name) : bitcode);
+    }
+    if (!hasHostPass) return bitcode;
+
+    Command command = frontEnd(source, options_.hostFlags, name);
+    if (isHip) command += {"--cuda-host-only", "-Xclang", "-aux-triple", "-Xclang", kDeviceTriple};
+    if (hasDevicePass && makesCode) {
+      makeFatBinary({bitcode}, stem, stem + ".hipfb");
+      command += {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", stem + ".hipfb"};
+    }
+    if (options_.emitLlvm) command.emplace_back("-emit-llvm");
+    std::string output = goal_ == Goal::Program ? stem + ".o" : outputFor(name);
+    finish(command, goal_, source, output);
+    return output;
+  }
+
+  /// What the host pass and the device pass have in common.
+  Command frontEnd(const Input& source, const Command& flags, const std::string& name) {
+    Command command{clang_, options_.optimisation};
+    const bool isCpp = source.language == Language::Hip || source.language == Language::Cpp;
+    const std::string& standard = isCpp ? options_.cppStandard : options_.cStandard;
+    if (!standard.empty()) command.push_back(standard);
+    command += flags;
+    command += {"-D__HIP_PLATFORM_SPIRV__", "-isystem", installation::prefix() / "include"};
+    if (source.language == Language::Hip) {
+      command += {"--offload=spirv64", "-nogpulib", "-nogpuinc", "-isystem",
+                  installation::toolchain() / "lib/clang/19/include/cuda_wrappers"};
+      command += {"-Xclang", "-cuid=" + unitId(source), "-fuse-cuid=none"};
+      // Before any header that the user asks for.
+      command.insert(command.begin() + 1, {"-include", "hip/detail/prelude.h"});
+    }
+    addDependencyFlags(command, name);
+    return command;
+  }
+
+  /// Clang makes a symbol of it, so it must differ between the objects of a program, also where one
+  /// source is compiled twice. It is the same on every run, for reproducible builds.
+  std::string unitId(const Input& source) const {
+    const std::string unit =
+        concat(fs::absolute(source.text), quoted(options_.hostFlags), options_.output);
+    return concat(std::hex, std::hash<std::string>()(unit));
+  }
+
+  Command devicePassFlags() const {
+    Command flags{
+        "--cuda-device-only", "-Xclang", "-triple", "-Xclang", kDeviceTriple, "-Qunused-arguments",
+        // As large as the host's, so that structs agree; clang then refuses to compute with it.
+        "-Xclang", "-mlong-double-128",
+        // CUDA programs read memory through whatever type suits them.
+        "-fno-strict-aliasing", "-fno-math-errno", "-fno-threadsafe-statics"};
+    if (goal_ <= Goal::SyntaxCheck) return flags;
+    // Lines are for the passes' errors.
+    flags += {"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-Xclang",
+              "-debug-info-kind=line-tables-only"};
+    if (options_.relocatableDeviceCode && options_.deviceOnly) flags.emplace_back("-fgpu-rdc");
+    return flags;
+  }
+
+  void finish(Command& command, Goal goal, const Input& source, const std::string& output) {
+    static const std::map<Language, std::string> names = {
+        {Language::Hip, "hip"},
+        {Language::C, "c"},
+        {Language::Cpp, "c++"},
+        {Language::Assembly, "assembler-with-cpp"}};
+    if (goal == Goal::SyntaxCheck) {
+      command.emplace_back("-fsyntax-only");
+    } else if (goal != Goal::Dependencies) {
+      command += {goal == Goal::Preprocessed ? "-E"
+                  : goal == Goal::Assembly   ? "-S"
+                                             : "-c",
+                  "-o", output};
+    }
+    command += {"-x", names.at(*source.language), source.text};
+    plan_.commands.push_back(std::move(command));
+  }
+
+  void startDependencies(const std::string& name) {
+    if (!options_.dependencies.wanted) return;
+    std::string destination = options_.dependencies.file;
+    if (destination.empty() && goal_ == Goal::Dependencies) destination = outputFor(name);
+    if (destination.empty()) {
+      destination = options_.output.empty()
+                        ? name + ".d"
+                        : fs::path(options_.output).replace_extension(".d").string();
+    }
+    plan_.dependencies.push_back({{}, destination});
+  }
+
+  void addDependencyFlags(Command& command, const std::string& name) {
+    const DependencyOptions& dependencies = options_.dependencies;
+    if (!dependencies.wanted) return;
+    const std::string part = scratch_ / concat(plan_.commands.size(), ".d");
+    plan_.dependencies.back().parts.push_back(part);
+    command += {concat(dependencies.withSystemHeaders ? "-M" : "-MM",
+                       goal_ == Goal::Dependencies ? "" : "D"),
+                "-MF", part};
+    command += dependencies.flags;
+    const bool isNamedByOutput = goal_ > Goal::SyntaxCheck && !options_.output.empty();
+    command += dependencies.targets.empty()
+                   ? Command{"-MQ", isNamedByOutput ? options_.output : name + ".o"}
+                   : dependencies.targets;
+  }
+
+  void makeFatBinary(const Command& bitcode, const std::string& stem, const std::string& output) {
+    const bool addsPtx = !options_.ptxArchitectures.empty();
+    const std::string portable = addsPtx ? stem + "-portable.hipfb" : output;
+    Command command{installation::program("hipspire-device-link"),
+                    deviceLevel(options_.optimisation), "-o", portable};
+    if (options_.saveTemporaries) command.push_back("--save-temps=" + stem + "-portable");
+    plan_.commands.push_back(command += bitcode);
+    if (!addsPtx) return;
+    command = {installation::program("hipspire-lower"), "-o", output, portable};
+    for (const std::string& architecture : options_.ptxArchitectures)
+      command.push_back("--ptx=" + architecture);
+    plan_.commands.push_back(std::move(command));
+  }
+
+  void link(const Command& inputs) {
+    Command command{clang_, "-Qunused-arguments", options_.optimisation, "-o", outputFor("")};
+    command += options_.hostFlags;
+    command += inputs;
+    // With both folders in its search path, the program runs with no environment set.
+    for (const fs::path& root : {installation::prefix(), installation::toolchain()}) {
+      command += {"-L",         root / "lib", "-Xlinker",    "-rpath",   "-Xlinker",
+                  root / "lib", "-Xlinker",   "-rpath-link", "-Xlinker", root / "lib"};
+    }
+    plan_.commands.push_back(command += {"-lhipspire", "-pthread", "-ldl"});
+  }
+
+  const Options& options_;
+  Goal goal_ = options_.goal;
+  const fs::path scratch_;
+  const std::string clang_ = installation::program("clang++-19");
+  std::map<std::string, int> stems_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan makePlan(const Options& options, const fs::path& scratch) {
+  return Planner(options, scratch).run();
+}
+
+}  // namespace hipspire::driver

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace hipspire::driver {
+
+/// Replaces each @FILE with the words in that file, as clang reads them. Throws InvalidValue.
+std::vector<std::string> expandResponseFiles(const std::vector<std::string>& arguments);
+
+}  // namespace hipspire::driver

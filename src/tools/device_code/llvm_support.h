@@ -1,0 +1,35 @@
+// What hipspire-device-link and hipspire-lower share. Failures throw hipspire::Error.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace hipspire::tools {
+
+/// Parses the command line and runs `body` with a context that prints errors as clang does.
+/// Returns the exit status.
+int runTool(int argc, char** argv, const char* overview, void (*body)(llvm::LLVMContext&));
+
+std::unique_ptr<llvm::TargetMachine> nvptxTarget(const std::string& triple, uint32_t architecture);
+
+/// With `lazily`, function bodies are read when the linker wants them.
+std::unique_ptr<llvm::Module> readModule(const std::filesystem::path& path,
+                                         llvm::LLVMContext& context, bool lazily = false);
+
+/// Links in what `module` uses of a library.
+void linkLibrary(llvm::Module& module, const std::filesystem::path& path);
+
+/// Runs a pipeline, and throws if it reported an error.
+void runPasses(llvm::Module& module, const std::string& pipeline,
+               llvm::TargetMachine* target = nullptr);
+
+/// The result has passed spirv-val.
+std::string toSpirv(const llvm::Module& module);
+std::unique_ptr<llvm::Module> fromSpirv(const std::string& spirv, llvm::LLVMContext& context);
+
+}  // namespace hipspire::tools

@@ -1,0 +1,76 @@
+// hipspire-lower: turns the portable SPIR-V of a fat binary into a device's form. hipcc runs it for
+// --offload-arch, and the runtime for one kernel at a time.
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/CommandLine.h>
+
+#include "llvm_passes/pipeline.h"
+#include "llvm_passes/support/imports.h"
+#include "llvm_passes/support/ir.h"
+#include "spirv/fat_binary.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/installation.h"
+#include "tools/device_code/llvm_support.h"
+#include "tools/device_code/ptx.h"
+
+namespace hipspire::tools {
+namespace {
+
+namespace cl = llvm::cl;
+
+cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<fat binary>"));
+cl::opt<std::string> output("o", cl::Required, cl::desc("The fat binary to write"));
+cl::list<std::string> architectures("ptx", cl::desc("Add PTX for this architecture"),
+                                    cl::value_desc("sm_NN"));
+cl::opt<uint32_t> stackBytes("stack-bytes", cl::desc("Enlarge the stack of recursive functions"));
+
+uint32_t numberOf(llvm::StringRef architecture) {
+  uint32_t number = 0;
+  llvm::StringRef rest = architecture;
+  if (!rest.consume_front("sm_") || rest.consumeInteger(10, number)) {
+    throw Error(Failure::InvalidValue, "'", architecture.str(),
+                "' is not an architecture like sm_90");
+  }
+  return number;
+}
+
+void enlargeStacks(llvm::Module& module, uint32_t bytes) {
+  for (llvm::CallInst* call : passes::callsOf(module, passes::kStackBytes)) {
+    llvm::Value* address =
+        llvm::cast<llvm::PtrToIntInst>(call->getArgOperand(0))->getPointerOperand();
+    auto* stack = llvm::cast<llvm::AllocaInst>(llvm::getUnderlyingObject(address, 0));
+    if (*stack->getAllocationSize(module.getDataLayout()) >= bytes) continue;
+    stack->setAllocatedType(
+        llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), bytes));
+    passes::replaceAndErase(*call, llvm::ConstantInt::get(call->getType(), bytes));
+  }
+}
+
+void lower(llvm::LLVMContext& context) {
+  spirv::FatBinary binary = spirv::FatBinary::parse(readFile(input.getValue()));
+  if (!binary.record.kernels.empty()) {
+    const auto module = fromSpirv(binary.spirv, context);
+    enlargeStacks(*module, stackBytes);
+    if (architectures.empty()) {
+      binary.spirv = toSpirv(*module);
+    } else {
+      runPasses(*module, "hipspire-to-nvptx");
+    }
+    for (const std::string& name : architectures) {
+      for (const spirv::KernelRecord& kernel : binary.record.kernels) {
+        binary.ptx.push_back(
+            {kernel.name, numberOf(name), compileToPtx(*module, kernel, numberOf(name))});
+      }
+    }
+  }
+  writeFile(output.getValue(), binary.serialise());
+}
+
+}  // namespace
+}  // namespace hipspire::tools
+
+int main(int argc, char** argv) {
+  return hipspire::tools::runTool(argc, argv, "Turns portable SPIR-V into a device's form",
+                                  hipspire::tools::lower);
+}

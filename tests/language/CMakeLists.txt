@@ -1,0 +1,9 @@
+hipspire_add_program(language_test
+  SOURCES arguments_test.hip atomics_test.hip calls_test.hip memory_test.hip types_test.hip
+  LIBRARIES GTest::gtest_main)
+hipspire_add_device_test(language_test)
+
+# The variants of the device library that this device would not get otherwise.
+hipspire_add_device_test(language_test_masked PROGRAM language_test
+  ARGS --gtest_filter=Atomics.*:Types.*
+  ENVIRONMENT HIPSPIRE_MASK_FEATURES=float-atomics,double-atomics,fp16,exact-division)

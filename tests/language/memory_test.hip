@@ -1,0 +1,125 @@
+// Device variables and shared memory.
+#include <numeric>
+
+#include "support/on_device.h"
+
+namespace hipspire::test {
+
+struct Link {
+  int value;
+  const Link* next;
+};
+
+extern __device__ Link ring[2];
+__device__ Link ring[2] = {{1, &ring[1]}, {20, &ring[0]}};
+__constant__ int table[4] = {100, 200, 300, 400};
+__device__ const int* intoTable = &table[2];
+__device__ const char* greeting = "hello";
+alignas(512) __device__ char aligned[3];
+__device__ int zeros[1 << 20];
+template <typename T>
+__device__ T perType = T(7);
+__managed__ int managed = 40;
+
+namespace {
+
+using Ints = std::vector<int>;
+
+__device__ __attribute__((noinline)) int nextTicket() {
+  static int ticket = 5;
+  return ticket++;
+}
+
+TEST(Variables, InitialisersPointersTemplatesAndStaticsWork) {
+  const DeviceBuffer<int> out(7);
+  invoke<<<1, 1>>>(
+      [] __device__(int* got, int one) {
+        constexpr int kPrimes[] = {2, 3, 5, 7, 11};
+        got[0] = ring[0].next->value + ring[0].next->next->value;
+        got[1] = intoTable[one];
+        got[2] = greeting[one];
+        got[3] = static_cast<int>(reinterpret_cast<uintptr_t>(&aligned[one]) % 512) +
+                 zeros[(1 << 20) - one];
+        got[4] = perType<short> + static_cast<int>(perType<float> += 1);
+        got[5] = nextTicket();
+        got[6] = kPrimes[one + 3];
+      },
+      out.data(), 1);
+  ASSERT_HIP(finishLaunches());
+  EXPECT_EQ(out.read(), (Ints{21, 400, 'e', 1, 15, 5, 11}));
+
+  // Another kernel, built apart, and the host see the same variables.
+  const int changed = -1;
+  ASSERT_HIP(hipMemcpyToSymbol(HIP_SYMBOL(table), &changed, sizeof changed, 2 * sizeof(int)));
+  invoke<<<1, 1>>>(
+      [] __device__(int* got) {
+        got[0] = nextTicket();
+        got[1] = *intoTable;
+      },
+      out.data());
+  ASSERT_HIP(finishLaunches());
+  EXPECT_EQ(out.read()[0], 6);
+  EXPECT_EQ(out.read()[1], -1);
+  float fromDevice = 0;
+  ASSERT_HIP(hipMemcpyFromSymbol(&fromDevice, HIP_SYMBOL(perType<float>), sizeof fromDevice));
+  EXPECT_EQ(fromDevice, 8);
+}
+
+TEST(Variables, AManagedOneIsSharedWithTheHost) {
+  if (deviceAttribute(hipDeviceAttributeManagedMemory) == 0)
+    GTEST_SKIP() << "the device has no managed memory";
+  managed += 1;
+  invoke<<<1, 1>>>([] __device__ { managed += 1; });
+  ASSERT_HIP(finishLaunches());
+  EXPECT_EQ(managed, 42);
+}
+
+extern __shared__ char dynamicBytes[];
+
+__device__ __attribute__((noinline)) int readDynamic(int index) {
+  return reinterpret_cast<int*>(dynamicBytes)[index];
+}
+
+/// Takes a pointer to any kind of memory.
+__device__ __attribute__((noinline)) void increase(int* value, int by) { *value += by; }
+
+__global__ void mirror(int* out) {
+  __shared__ char before[3];
+  __shared__ int fixed[64];
+  extern __shared__ int dynamic[];
+  const int t = threadIdx.x;
+  int own = 0;
+  if (t < 3) before[t] = 1;
+  fixed[t] = dynamic[t] = out[t] = 0;
+  increase(&fixed[t], 1000 * t);
+  increase(&dynamic[t], t);
+  increase(&own, static_cast<int>(reinterpret_cast<uintptr_t>(dynamic) % 16));
+  __syncthreads();
+  increase(&out[t], fixed[63 - t] + readDynamic(63 - t) + own + before[t % 3]);
+}
+
+TEST(SharedMemory, StaticAndDynamicPartsAreApartAndGenericPointersReachThem) {
+  const DeviceBuffer<int> out(64);
+  mirror<<<1, 64, 64 * sizeof(int)>>>(out.data());
+  ASSERT_HIP(finishLaunches());
+  const Ints got = out.read();
+  for (int t = 0; t < 64; ++t) ASSERT_EQ(got[t], 1001 * (63 - t) + 1);
+}
+
+__global__ void passAlong(int* __restrict__ values) {
+  values[threadIdx.x] = static_cast<int>(threadIdx.x);
+  __syncthreads();
+  if (threadIdx.x == 0) values[1] = 50;
+  __syncthreads();
+  values[threadIdx.x + 2] = values[threadIdx.x];
+}
+
+TEST(SharedMemory, ABarrierOrdersGlobalMemoryBehindARestrictPointer) {
+  const DeviceBuffer<int> values(4);
+  passAlong<<<1, 2>>>(values.data());
+  ASSERT_HIP(finishLaunches());
+  EXPECT_EQ(values.read(), (Ints{0, 50, 0, 50}));
+}
+
+}  // namespace
+}  // namespace hipspire::test
