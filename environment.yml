@@ -15,6 +15,7 @@ dependencies:
   - libgcc-devel_linux-64=13
   - gxx_impl_linux-64=13
   - sysroot_linux-64=2.28
+  - llvm-openmp
   # Devices
   - ocl-icd
   - ocl-icd-system # lets that loader see the system's drivers too
@@ -24,6 +25,8 @@ dependencies:
   # Libraries
   - nlohmann_json
   - xxhash
+  - zstd
+  - cccl=2.8 # Thrust, CUB and libcu++, for programs that cucc compiles
   # Build, tests and lint
   - cmake>=4.4
   - ninja
@@ -33,4 +36,7 @@ dependencies:
   - lit
   - shellcheck
   - ruff
+  - mypy
+  - compiler-rt=19.1.7 # the sanitizers and libFuzzer
+  - clblast
   - openmpi
