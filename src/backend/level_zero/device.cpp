@@ -46,7 +46,11 @@ MemoryHandle Device::allocateBlock(MemoryKind kind, size_t bytes) const {
 }
 
 void Device::makeResident(ze_device_handle_t user, void* address, size_t bytes) const {
-  check(ze().ContextMakeMemoryResident(context(), user, address, bytes), "make memory resident");
+  const ze_result_t result = ze().ContextMakeMemoryResident(context(), user, address, bytes);
+  // These are the answers of a driver that leaves nothing of residency to its clients.
+  if (result == ZE_RESULT_ERROR_UNSUPPORTED_FEATURE || result == ZE_RESULT_ERROR_UNINITIALIZED)
+    return;
+  check(result, "make memory resident");
 }
 
 void* Device::allocate(MemoryKind kind, size_t bytes) {

@@ -1,0 +1,136 @@
+// usage: intel_gpu_modules TARGET FOLDER
+// Builds each kernel of each program in the folder as the runtime would for an Intel GPU. The
+// target is `driver`, for the Level Zero driver's device, or a device that ocloc knows.
+
+#include <cstdlib>
+#include <functional>
+#include <iostream>
+#include <set>
+
+#include "core/kernel/kernel_builder.h"
+#include "support/files.h"
+#include "support/process.h"
+
+namespace hipspire {
+namespace {
+
+using backend::Program;
+
+/// A device that can only build. It remembers a failure, which a fallback might otherwise hide.
+class Compiler final : public backend::Device {
+ public:
+  Compiler(backend::DeviceInfo info, std::function<void(const Program&)> compile)
+      : info_(std::move(info)), compile_(std::move(compile)) {}
+
+  const backend::DeviceInfo& info() const override { return info_; }
+  void* allocate(backend::MemoryKind, size_t) override { throw std::bad_alloc(); }
+  void release(backend::MemoryKind, void*) override {}
+  std::unique_ptr<backend::Queue> createQueue(int) override { return nullptr; }
+
+  std::unique_ptr<backend::Kernel> build(const Program& program) override {
+    struct Built final : backend::Kernel {
+      backend::KernelInfo info() const override { return {}; }
+    };
+    try {
+      if (seen_.insert(std::hash<std::string>()(join(program.modules, ""))).second)
+        compile_(program);
+    } catch (const Error& error) {
+      failures.emplace_back(error.what());
+    }
+    return std::make_unique<Built>();
+  }
+
+  size_t distinctModules() const { return seen_.size(); }
+  std::vector<std::string> failures;
+
+ private:
+  backend::DeviceInfo info_;
+  std::function<void(const Program&)> compile_;
+  std::set<size_t> seen_;
+};
+
+Compiler offlineCompiler(const std::string& target) {
+  using enum Feature;
+  backend::DeviceInfo info;
+  info.name = target;
+  info.features = {Float16, Int64Atomics, FloatAtomics, Subgroups, ExactDivision, FloatDenormals};
+  info.features.set(Float64, target == "pvc");
+  info.features.set(DoubleAtomics, target == "pvc");
+  return {
+      info, [target](const Program& program) {
+        const TemporaryFolder folder;
+        writeFile(folder / "module.spv", program.modules.at(0));
+        const ProcessResult result = runProcessCapturing(
+            {std::getenv("OCLOC"), "compile", "-spirv_input", "-file", folder / "module.spv",
+             "-device", target, "-out_dir", folder.path(), "-options",
+             "-ze-fp32-correctly-rounded-divide-sqrt -ze-opt-greater-than-4GB-buffer-required"});
+        if (result.status != 0)
+          throw Error(Failure::BuildFailed, program.entry, ": ", result.output);
+      }};
+}
+
+std::vector<spirv::FatBinary> fatBinariesIn(const std::filesystem::path& program) {
+  constexpr std::string_view kMagic = "HIPSPIRE";
+  const std::string bytes = readFile(program);
+  std::vector<spirv::FatBinary> binaries;
+  for (size_t at = bytes.find(kMagic); at != std::string::npos; at = bytes.find(kMagic, at + 1)) {
+    try {
+      binaries.push_back(spirv::FatBinary::parse(std::string_view(bytes).substr(at)));
+    } catch (const Error&) {
+      continue;  // the word also starts the names of settings
+    }
+  }
+  return binaries;
+}
+
+int buildAll(Compiler& compiler, const std::filesystem::path& folder) {
+  size_t lacking = 0;
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    if (!file.is_regular_file()) continue;
+    for (spirv::FatBinary& binary : fatBinariesIn(file)) {
+      const core::ModuleCode code(std::move(binary));
+      for (const spirv::KernelRecord& kernel : code.binary().record.kernels) {
+        if (!kernel.features.without(compiler.info().features).empty()) {
+          ++lacking;
+          continue;
+        }
+        core::KernelForm form;
+        if (kernel.synchronisation == spirv::Synchronisation::Divergent) {
+          form.kind = core::KernelForm::Kind::ParallelBlock;
+          form.block = {64};
+        }
+        core::buildKernel(code, kernel, form, compiler);
+      }
+    }
+  }
+  for (const std::string& failure : compiler.failures) std::cout << failure << '\n';
+  std::cout << compiler.info().name << ": " << compiler.failures.size() << " of "
+            << compiler.distinctModules() << " modules failed; " << lacking
+            << " kernels need a feature that it lacks\n";
+  return compiler.failures.empty() && compiler.distinctModules() > 0 ? 0 : 1;
+}
+
+int run(const std::string& target, const std::filesystem::path& folder) {
+  if (target != "driver") {
+    Compiler compiler = offlineCompiler(target);
+    return buildAll(compiler, folder);
+  }
+  const auto platforms = backend::discover("level0");
+  const auto device = platforms.at(0).adapters.at(0)->open();
+  if (!device->info().features.has(Feature::MultiInputLink)) {
+    throw Error(Failure::NotSupported, "the driver cannot link");
+  }
+  Compiler compiler(device->info(), [&](const Program& program) { device->build(program); });
+  return buildAll(compiler, folder);
+}
+
+}  // namespace
+}  // namespace hipspire
+
+int main(int count, char** arguments) try {
+  if (count != 3) throw std::invalid_argument("usage: intel_gpu_modules TARGET FOLDER");
+  return hipspire::run(arguments[1], arguments[2]);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
