@@ -134,7 +134,9 @@ void admit(std::string_view function) {
   if (counter == state.calls.end()) counter = state.calls.emplace(function, 0).first;
   ++counter->second;
   if (function.ends_with("Destroy") || function.ends_with("Free")) return;
-  if (state.callsUntilFailure != 0 && --state.callsUntilFailure == 0) {
+  const bool fails = state.callsUntilFailure == 1;
+  if (state.callsUntilFailure != 0) --state.callsUntilFailure;
+  if (fails) {
     if (!state.failureLosesDevice) throw Refusal{ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY};
     state.lost = true;
     state.changed.notify_all();
