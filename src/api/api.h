@@ -4,6 +4,9 @@
 
 #include <hip/hip_runtime_api.h>
 
+#include <span>
+#include <string>
+
 #include "core/hip_error.h"
 #include "core/runtime.h"
 #include "core/thread_state.h"
@@ -33,6 +36,22 @@ inline core::ThreadState& thisThread() { return core::ThreadState::current(); }
 
 inline core::Device& deviceAt(int ordinal) { return core::Runtime::instance().device(ordinal); }
 
+inline core::Device& locate(const hipMemLocation& location) {
+  require(location.type == hipMemLocationTypeDevice, "the location is not a device");
+  return deviceAt(location.id);
+}
+
+/// An array that the program gives, which may be null if it is empty.
+template <typename T>
+std::span<T> listOf(T* first, size_t count) {
+  require(count == 0 || first != nullptr, "a list is null");
+  require(count <= UINT32_MAX, "a list is impossibly long");
+  return {first, count};
+}
+
+/// A file that the program names. Throws hipErrorFileNotFound.
+std::string readInput(const char* path);
+
 /// Where a result goes. An assignment computes its right side first, so a function that makes
 /// something takes the reference beforehand.
 template <typename T>
@@ -45,7 +64,9 @@ void outIfWanted(T* result, const std::type_identity_t<T>& value) {
   if (result != nullptr) *result = value;
 }
 
-/// In a handler: logs the exception, makes it the thread's last error, and returns its code.
+/// In a handler: logs the exception and returns its code.
+hipError_t logCurrentException(const char* function) noexcept;
+/// The same, and makes that the thread's last error.
 hipError_t reportCurrentException(const char* function) noexcept;
 
 }  // namespace hipspire::api

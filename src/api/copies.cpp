@@ -77,8 +77,9 @@ void hipMemcpyAsync(void* dst, const void* src, size_t bytes, hipMemcpyKind kind
 
 void hipMemcpyWithStream(void* dst, const void* src, size_t bytes, hipMemcpyKind kind,
                          hipStream_t stream) {
-  submitAsynchronously(Copy(dst, src, bytes, kind), stream);
-  api::hipStreamSynchronize(stream);
+  const auto target = uncapturedStreamOf(stream);
+  Copy(dst, src, bytes, kind).enqueue(*target);
+  target->synchronise();
 }
 
 void hipMemcpyHtoD(hipDeviceptr_t dst, const void* src, size_t bytes) {

@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "core/array.h"
 #include "core/context.h"
+#include "core/graph/capture.h"
 #include "core/properties.h"
 
 namespace hipspire::api {
@@ -134,6 +135,7 @@ void hipDeviceGetTexture1DLinearMaxWidth(size_t* maxWidth, const hipChannelForma
 
 void hipDeviceSynchronize() {
   if (const auto context = thisThread().device().contextIfOpen()) {
+    core::capture::forbid(*context);
     context->finish();
     context->checkHealthy();
   }

@@ -47,7 +47,7 @@ void logFailure(const char* function, hipError_t error, std::string_view message
 
 }  // namespace
 
-hipError_t reportCurrentException(const char* function) noexcept {
+hipError_t logCurrentException(const char* function) noexcept {
   hipError_t error = hipErrorUnknown;
   try {
     try {
@@ -56,8 +56,16 @@ hipError_t reportCurrentException(const char* function) noexcept {
       error = core::codeOf(exception);
       logFailure(function, error, exception.what());
     }
-    thisThread().lastError = error;
     return error;
+  } catch (...) {
+    return error;
+  }
+}
+
+hipError_t reportCurrentException(const char* function) noexcept {
+  const hipError_t error = logCurrentException(function);
+  try {
+    return thisThread().lastError = error;
   } catch (...) {
     return error;
   }

@@ -12,14 +12,29 @@ namespace {
 
 using core::Function;
 using core::LaunchShape;
-using core::registration::kernelAt;
 
-void submitLaunch(Function& function, const LaunchShape& shape, hipStream_t handle,
+/// A kernel, and the host address or handle by which the program named it.
+struct Kernel {
+  Kernel(const void* hostAddress)
+      : name(hostAddress), function(core::registration::kernelAt(hostAddress)) {}
+  Kernel(hipFunction_t handle) : name(handle), function(*Function::from(handle)) {}
+
+  const void* name;
+  Function& function;
+};
+
+void submitLaunch(const Kernel& kernel, const LaunchShape& shape, hipStream_t handle,
                   void** arguments, void** extra = nullptr) {
+  Function& function = kernel.function;
   const auto stream = streamOf(handle);
   const core::ArgumentBlock block(function.record(), arguments, extra);
   core::validateLaunch(function, stream->context(), shape);
-  core::launch(*stream, function, shape, block.bytes());
+  if (core::capture::intercepts(*stream)) {
+    core::capture::add(
+        *stream, core::KernelCall(kernel.name, function, stream->context(), shape, block.bytes()));
+  } else {
+    core::launch(*stream, function, shape, block.bytes());
+  }
 }
 
 /// Launches between two events, either of which may be null.
@@ -54,19 +69,18 @@ core::CallConfiguration popConfiguration() {
 
 void hipLaunchKernel(const void* kernel, dim3 blocks, dim3 block, void** args, size_t sharedBytes,
                      hipStream_t stream) {
-  submitLaunch(kernelAt(kernel), {blocks, block, sharedBytes}, stream, args);
+  submitLaunch(kernel, {blocks, block, sharedBytes}, stream, args);
 }
 
 void hipLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** kernelParams,
                                 unsigned int sharedBytes, hipStream_t stream) {
-  submitLaunch(kernelAt(kernel), {grid, block, sharedBytes, true}, stream, kernelParams);
+  submitLaunch(kernel, {grid, block, sharedBytes, true}, stream, kernelParams);
 }
 
 void hipLaunchKernelExC(const hipLaunchConfig_t* config, const void* fPtr, void** args) {
   const auto& [grid, block, sharedBytes, stream, attributes, count] =
       *nonNull(config, "the configuration");
-  submitLaunch(kernelAt(fPtr), {grid, block, sharedBytes, isCooperative(attributes, count)}, stream,
-               args);
+  submitLaunch(fPtr, {grid, block, sharedBytes, isCooperative(attributes, count)}, stream, args);
 }
 
 void hipExtLaunchKernel(const void* kernel, dim3 blocks, dim3 block, void** args,
@@ -103,7 +117,7 @@ void hipModuleLaunchKernel(hipFunction_t function, unsigned int gridDimX, unsign
                            unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY,
                            unsigned int blockDimZ, unsigned int sharedBytes, hipStream_t stream,
                            void** kernelParams, void** extra) {
-  submitLaunch(*Function::from(function),
+  submitLaunch(function,
                {{gridDimX, gridDimY, gridDimZ}, {blockDimX, blockDimY, blockDimZ}, sharedBytes},
                stream, kernelParams, extra);
 }
@@ -114,7 +128,7 @@ void hipModuleLaunchCooperativeKernel(hipFunction_t function, unsigned int gridD
                                       unsigned int blockDimZ, unsigned int sharedBytes,
                                       hipStream_t stream, void** kernelParams) {
   submitLaunch(
-      *Function::from(function),
+      function,
       {{gridDimX, gridDimY, gridDimZ}, {blockDimX, blockDimY, blockDimZ}, sharedBytes, true},
       stream, kernelParams);
 }
@@ -125,7 +139,7 @@ void hipDrvLaunchKernelEx(const HIP_LAUNCH_CONFIG* config, hipFunction_t functio
   const LaunchShape shape({c.gridDimX, c.gridDimY, c.gridDimZ},
                           {c.blockDimX, c.blockDimY, c.blockDimZ}, c.sharedMemBytes,
                           isCooperative(c.attrs, c.numAttrs));
-  submitLaunch(*Function::from(function), shape, c.hStream, params, extra);
+  submitLaunch(function, shape, c.hStream, params, extra);
 }
 
 void hipExtModuleLaunchKernel(hipFunction_t function, uint32_t globalSizeX, uint32_t globalSizeY,
@@ -143,7 +157,7 @@ void hipExtModuleLaunchKernel(hipFunction_t function, uint32_t globalSizeX, uint
                            blocksOf(globalSizeZ, localSizeZ)},
                           {localSizeX, localSizeY, localSizeZ}, sharedBytes);
   timed(startEvent, stopEvent, stream,
-        [&] { submitLaunch(*Function::from(function), shape, stream, kernelParams, extra); });
+        [&] { submitLaunch(function, shape, stream, kernelParams, extra); });
 }
 
 void hipConfigureCall(dim3 gridDim, dim3 blockDim, size_t sharedBytes, hipStream_t stream) {
@@ -163,8 +177,7 @@ void hipLaunchByPtr(const void* func) {
   size_t size = call.arguments.size();
   void* extra[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, call.arguments.data(),
                    HIP_LAUNCH_PARAM_BUFFER_SIZE, &size, HIP_LAUNCH_PARAM_END};
-  submitLaunch(kernelAt(func), {call.grid, call.block, call.sharedBytes}, call.stream, nullptr,
-               extra);
+  submitLaunch(func, {call.grid, call.block, call.sharedBytes}, call.stream, nullptr, extra);
 }
 
 }  // namespace hipspire::api

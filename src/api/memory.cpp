@@ -5,6 +5,7 @@
 #include "api/api.h"
 #include "core/allocation.h"
 #include "core/context.h"
+#include "core/graph/capture.h"
 #include "core/properties.h"
 
 namespace hipspire::api {
@@ -18,6 +19,7 @@ void allocate(void** pointer, Kind kind, size_t bytes, unsigned flags) {
   out(pointer) = nullptr;
   core::Context& context = thisThread().context();
   if (bytes == 0) return;
+  core::capture::forbidUnsafeCall();
   const auto allocation =
       Allocation::create(context, kind, bytes, Allocation::Owner::Program, flags);
   address_space::add(allocation);

@@ -25,13 +25,17 @@ std::span<std::byte> variableAt(const void* symbol) {
 
 }  // namespace
 
-void hipModuleLoad(hipModule_t* module, const char* path) {
-  hipModule_t& loaded = out(module);
+std::string readInput(const char* path) {
   require(*nonNull(path, "the path") != 0, "the path is empty");
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
     throw HipError(hipErrorFileNotFound, "there is no file ", path);
   }
-  loaded = load(readFile(path));
+  return readFile(path);
+}
+
+void hipModuleLoad(hipModule_t* module, const char* path) {
+  hipModule_t& loaded = out(module);
+  loaded = load(readInput(path));
 }
 
 void hipModuleLoadData(hipModule_t* module, const void* image) {

@@ -1,3 +1,4 @@
+#include "api/operations.h"
 #include "api/submission.h"
 #include "core/memory_pool.h"
 
@@ -6,15 +7,19 @@ namespace {
 
 using core::MemoryPool;
 
-core::Device& locate(const hipMemLocation& location) {
-  require(location.type == hipMemLocationTypeDevice, "the location is not a device");
-  return deviceAt(location.id);
-}
-
 void allocate(void** pointer, size_t bytes, MemoryPool& pool, core::Stream& stream) {
   out(pointer) = nullptr;
   if (bytes == 0) return;
-  *pointer = pool.allocate(bytes, stream);
+  if (!core::capture::intercepts(stream)) {
+    *pointer = pool.allocate(bytes, stream);
+    return;
+  }
+  hipMemAllocNodeParams node{};
+  node.poolProps.allocType = hipMemAllocationTypePinned;
+  node.poolProps.location = {hipMemLocationTypeDevice, pool.context().device().ordinal()};
+  node.bytesize = bytes;
+  core::capture::add(stream, operationOf(&node));
+  *pointer = node.dptr;
 }
 
 }  // namespace
@@ -31,6 +36,7 @@ void hipMallocFromPoolAsync(void** pointer, size_t size, hipMemPool_t pool, hipS
 void hipFreeAsync(void* pointer, hipStream_t stream) {
   const auto target = streamOf(stream);
   if (pointer == nullptr) return;
+  if (core::capture::intercepts(*target)) return core::capture::add(*target, releaseOf(pointer));
   const auto allocation = core::address_space::at(pointer);
   require(allocation->address() == pointer && allocation->kind() == core::Allocation::Kind::Device,
           "the pointer is not the start of device memory");
@@ -82,10 +88,10 @@ void hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attr, void* value)
 
 void hipMemPoolSetAccess(hipMemPool_t pool, const hipMemAccessDesc* descList, size_t count) {
   const auto target = MemoryPool::from(pool);
-  require(count == 0 || descList != nullptr, "the list is null");
+
   require(count <= size_t(core::Runtime::instance().deviceCount()), hipErrorInvalidDevice,
           "the list is longer than there are devices");
-  for (const hipMemAccessDesc& access : std::span(descList, count)) {
+  for (const hipMemAccessDesc& access : listOf(descList, count)) {
     target->setAccess(locate(access.location), access.flags);
   }
 }

@@ -14,11 +14,10 @@ using core::Stream;
 
 hipError_t readiness(bool done) { return done ? hipSuccess : hipErrorNotReady; }
 
-std::shared_ptr<Event> recordedEvent(hipEvent_t handle) { return Event::from(handle); }
-
-void submitValues(hipStream_t handle, core::ValueOperations operations) {
-  const auto stream = streamOf(handle);
-  operations.enqueue(*stream);
+std::shared_ptr<Event> uncapturedEventOf(hipEvent_t handle) {
+  std::shared_ptr<Event> event = Event::from(handle);
+  core::capture::forbid(*event);
+  return event;
 }
 
 void submitValue(hipStream_t stream, hipStreamBatchMemOpType type, void* address, uint64_t value,
@@ -29,7 +28,7 @@ void submitValue(hipStream_t stream, hipStreamBatchMemOpType type, void* address
   operation.waitValue.address = address;
   operation.waitValue.value64 = value;
   operation.waitValue.flags = flags;
-  submitValues(stream, core::ValueOperations({&operation, 1}, mask));
+  submit(core::ValueOperations({&operation, 1}, mask), stream);
 }
 
 }  // namespace
@@ -59,13 +58,21 @@ void hipStreamDestroy(hipStream_t stream) {
   ended->context().retire(ended);
 }
 
-hipError_t hipStreamQuery(hipStream_t stream) { return readiness(streamOf(stream)->query()); }
+hipError_t hipStreamQuery(hipStream_t stream) {
+  return readiness(uncapturedStreamOf(stream)->query());
+}
 
-void hipStreamSynchronize(hipStream_t stream) { streamOf(stream)->synchronise(); }
+void hipStreamSynchronize(hipStream_t stream) { uncapturedStreamOf(stream)->synchronise(); }
 
 void hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags) {
   requireFlags(flags, hipEventWaitExternal);
-  Event::from(event)->makeWait(*streamOf(stream));
+  const auto awaited = Event::from(event);
+  const auto target = streamOf(stream);
+  if (flags == hipEventWaitExternal) {
+    submit(core::EventWait{awaited}, stream);
+  } else if (!core::capture::wait(target, *awaited)) {
+    awaited->makeWait(*target);
+  }
 }
 
 void hipStreamGetFlags(hipStream_t stream, unsigned int* flags) {
@@ -96,15 +103,12 @@ void hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void
                           unsigned int flags) {
   nonNull(callback, "the callback");
   requireFlags(flags, 0);
-  const auto target = streamOf(stream);
-  target->callHost([=](hipError_t status) { callback(stream, status, userData); });
+  uncapturedStreamOf(stream)->callHost(
+      [=](hipError_t status) { callback(stream, status, userData); });
 }
 
 void hipLaunchHostFunc(hipStream_t stream, hipHostFn_t fn, void* userData) {
-  nonNull(fn, "the function");
-  streamOf(stream)->callHost([=](hipError_t status) {
-    if (status == hipSuccess) fn(userData);
-  });
+  submit(core::HostCall{{nonNull(fn, "the function"), userData}}, stream);
 }
 
 void hipStreamWaitValue32(hipStream_t stream, void* pointer, uint32_t value, unsigned int flags,
@@ -128,7 +132,7 @@ void hipStreamWriteValue64(hipStream_t stream, void* pointer, uint64_t value, un
 void hipStreamBatchMemOp(hipStream_t stream, unsigned int count,
                          hipStreamBatchMemOpParams* paramArray, unsigned int flags) {
   requireFlags(flags, 0);
-  submitValues(stream, core::ValueOperations({nonNull(paramArray, "the list"), count}));
+  submit(core::ValueOperations({nonNull(paramArray, "the list"), count}), stream);
 }
 
 void hipEventCreate(hipEvent_t* event) { api::hipEventCreateWithFlags(event, hipEventDefault); }
@@ -152,17 +156,25 @@ void hipEventRecord(hipEvent_t event, hipStream_t stream) {
 
 void hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int flags) {
   requireFlags(flags, hipEventRecordExternal);
-  Event::from(event)->record(*streamOf(stream));
+  const auto recorded = Event::from(event);
+  const auto target = streamOf(stream);
+  if (!core::capture::intercepts(*target)) {
+    recorded->record(*target);
+  } else if (flags == hipEventRecordExternal) {
+    core::capture::add(*target, core::EventRecord{recorded});
+  } else {
+    core::capture::record(*recorded, *target);
+  }
 }
 
-void hipEventSynchronize(hipEvent_t event) { recordedEvent(event)->synchronise(); }
+void hipEventSynchronize(hipEvent_t event) { uncapturedEventOf(event)->synchronise(); }
 
-hipError_t hipEventQuery(hipEvent_t event) { return readiness(recordedEvent(event)->query()); }
+hipError_t hipEventQuery(hipEvent_t event) { return readiness(uncapturedEventOf(event)->query()); }
 
 hipError_t hipEventElapsedTime(float* ms, hipEvent_t start, hipEvent_t stop) {
   float& result = out(ms);
   const std::optional<float> elapsed =
-      recordedEvent(stop)->millisecondsSince(*recordedEvent(start));
+      uncapturedEventOf(stop)->millisecondsSince(*uncapturedEventOf(start));
   if (elapsed) result = *elapsed;
   return readiness(elapsed.has_value());
 }

@@ -12,6 +12,14 @@ std::byte* partOfSymbol(const void* symbol, size_t bytes, size_t offset) {
   return variable.data() + offset;
 }
 
+template <typename Work>
+void submitAs(core::CallForm form, const Work& work, hipStream_t handle) {
+  if (form == core::CallForm::Synchronous) return work.submit(*uncapturedStreamOf(handle), form);
+  const auto stream = streamOf(handle);
+  if (!core::capture::intercepts(*stream)) return work.submit(*stream, form);
+  if (!core::isEmpty(work.box())) core::capture::add(*stream, work);
+}
+
 void requireDirection(hipMemcpyKind kind, hipMemcpyKind opposite) {
   require(kind != opposite && kind != hipMemcpyHostToHost, hipErrorInvalidMemcpyDirection,
           "the direction treats the variable as host memory");
@@ -19,12 +27,21 @@ void requireDirection(hipMemcpyKind kind, hipMemcpyKind opposite) {
 
 }  // namespace
 
+void submit(core::Operation operation, hipStream_t stream) {
+  const auto target = streamOf(stream);
+  if (core::capture::intercepts(*target)) {
+    core::capture::add(*target, std::move(operation));
+  } else {
+    core::enqueue(operation, *target);
+  }
+}
+
 void submit(const core::Copy& copy, core::CallForm form, hipStream_t stream) {
-  copy.submit(*streamOf(stream), form);
+  submitAs(form, copy, stream);
 }
 
 void submit(const core::Fill& fill, core::CallForm form, hipStream_t stream) {
-  fill.submit(*streamOf(stream), form);
+  submitAs(form, fill, stream);
 }
 
 core::Copy copyToSymbol(const void* symbol, const void* source, size_t bytes, size_t offset,

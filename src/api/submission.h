@@ -1,4 +1,4 @@
-// The one way in which a call hands work to a stream.
+// How a call hands work to a stream, or to the graph that the stream is capturing.
 #pragma once
 
 #include <memory>
@@ -6,6 +6,7 @@
 #include "api/api.h"
 #include "core/copy.h"
 #include "core/fill.h"
+#include "core/graph/capture.h"
 #include "core/stream.h"
 
 namespace hipspire::api {
@@ -14,6 +15,14 @@ inline std::shared_ptr<core::Stream> streamOf(hipStream_t handle) {
   return thisThread().stream(handle);
 }
 
+/// A stream that the caller will wait for, or give work that no graph can hold.
+inline std::shared_ptr<core::Stream> uncapturedStreamOf(hipStream_t handle) {
+  std::shared_ptr<core::Stream> stream = streamOf(handle);
+  core::capture::forbid(*stream);
+  return stream;
+}
+
+void submit(core::Operation operation, hipStream_t stream);
 void submit(const core::Copy& copy, core::CallForm form, hipStream_t stream);
 void submit(const core::Fill& fill, core::CallForm form, hipStream_t stream);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/context.h"
+#include "core/graph/capture.h"
 #include "core/runtime.h"
 #include "core/stream.h"
 #include "support/log.h"
@@ -206,6 +207,7 @@ void removeOwnedBy(const Context& context) {
 }  // namespace address_space
 
 void freeAllocation(const std::shared_ptr<Allocation>& allocation) {
+  capture::forbidUnsafeCall();
   // Another device's streams can use it in a copy, even without peer access.
   for (const auto& context : Runtime::instance().openContexts()) context->finish();
   giveUp(allocation, nullptr);

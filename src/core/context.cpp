@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/allocation.h"
+#include "core/graph/capture.h"
 #include "core/memory_pool.h"
 #include "core/module.h"
 #include "core/runtime.h"
@@ -39,6 +40,7 @@ Context::Context(Device& device, std::shared_ptr<backend::Device> driver)
       launchResources_(*driver_) {}
 
 void Context::close() {
+  capture::abandon(*this);
   finish();
   Runtime::instance().monitor().waitUntilIdle(*this, std::nullopt);
 
@@ -85,6 +87,7 @@ std::shared_ptr<Stream> Context::createStream(unsigned flags, int priority) {
 }
 
 void Context::retire(const std::shared_ptr<Stream>& stream) {
+  capture::abandon(*stream);
   const auto forget = [this, stream] {
     const std::lock_guard lock(mutex_);
     streams_.erase(stream);

@@ -13,6 +13,7 @@ class Fill {
   explicit Fill(const hipMemsetParams& parameters);
 
   hipMemsetParams parameters() const;
+  const backend::Box& box() const { return box_; }
 
   /// Never waits.
   void enqueue(Stream& stream) const;

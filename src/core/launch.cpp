@@ -7,6 +7,7 @@
 #include "core/device.h"
 #include "core/properties.h"
 #include "core/stream.h"
+#include "support/demangle.h"
 
 namespace hipspire::core {
 namespace {
@@ -72,16 +73,16 @@ void validateLaunch(Function& function, Context& context, const LaunchShape& sha
   const uint64_t threads = shape.block.volume();
   if (!isWithin(shape.grid, device.maxGridSize) || !isWithin(shape.block, device.maxThreadsDim) ||
       threads > uint64_t(device.maxThreadsPerBlock)) {
-    throw HipError(hipErrorInvalidConfiguration, kernel.name, ": ", device.name, " cannot run ",
+    throw HipError(hipErrorInvalidConfiguration, demangle(kernel.name), ": ", device.name, " cannot run ",
                    toText(shape.grid), " blocks of ", toText(shape.block), " threads");
   }
   if (kernel.maxThreadsPerBlock != 0 && threads > kernel.maxThreadsPerBlock) {
-    throw HipError(hipErrorInvalidValue, kernel.name, ": a block of ", threads,
+    throw HipError(hipErrorInvalidValue, demangle(kernel.name), ": a block of ", threads,
                    " threads is beyond its launch bounds of ", kernel.maxThreadsPerBlock);
   }
   if (kernel.staticSharedBytes > device.sharedMemPerBlock ||
       shape.dynamicSharedBytes > dynamicSharedRoom(kernel, device)) {
-    throw HipError(hipErrorInvalidValue, kernel.name, " needs ", kernel.staticSharedBytes, " + ",
+    throw HipError(hipErrorInvalidValue, demangle(kernel.name), " needs ", kernel.staticSharedBytes, " + ",
                    shape.dynamicSharedBytes, " bytes of shared memory; ", device.name, " has ",
                    device.sharedMemPerBlock);
   }
@@ -89,7 +90,7 @@ void validateLaunch(Function& function, Context& context, const LaunchShape& sha
   const uint64_t room = uint64_t(device.multiProcessorCount) *
                         residentBlocks(function, context, int(threads), shape.dynamicSharedBytes);
   if (shape.grid.volume() > room) {
-    throw HipError(hipErrorCooperativeLaunchTooLarge, kernel.name, ": ", device.name, " runs ",
+    throw HipError(hipErrorCooperativeLaunchTooLarge, demangle(kernel.name), ": ", device.name, " runs ",
                    room, " such blocks at once, not ", shape.grid.volume());
   }
 }

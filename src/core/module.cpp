@@ -6,6 +6,7 @@
 #include "core/context.h"
 #include "core/runtime.h"
 #include "core/thread_state.h"
+#include "support/demangle.h"
 #include "support/log.h"
 #include "support/settings.h"
 
@@ -168,7 +169,7 @@ void Module::buildIfEager(Context& context) {
   for (const spirv::KernelRecord& kernel : record().kernels) {
     try {
       function(kernel.name, hipErrorNotFound).on(context).code.info();
-      log::debug("built ", kernel.name, " ahead of its launch");
+      log::debug("built ", demangle(kernel.name), " ahead of its launch");
     } catch (const std::exception& error) {
       log::warning(error.what());
     }

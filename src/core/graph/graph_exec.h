@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "core/graph/graph.h"
+
+namespace hipspire::core {
+
+/// A snapshot of a graph. A launch hands the nodes to the stream one by one, in an order that
+/// honours the edges, so it needs no event, and later changes cannot reach it.
+class GraphExec : public Published<GraphExec, hipGraphExec_t> {
+ public:
+  static constexpr const char* kNoun = "executable graph";
+
+  /// Throws for a graph with a cycle. `flags` are hipGraphInstantiateFlags.
+  static std::shared_ptr<GraphExec> instantiate(Graph& graph, unsigned long long flags);
+  GraphExec(const Graph& graph, unsigned long long flags);
+
+  unsigned long long flags() const { return flags_; }
+
+  /// Builds the kernels, so that the first launch need not.
+  void prepare();
+  /// It follows the previous launch, in whichever stream that was.
+  void launch(const std::shared_ptr<Stream>& stream);
+
+  /// What a launch would do now, for a capture.
+  ChildGraph asChild();
+
+  /// The nodes are those of the graph that was instantiated.
+  void setParameters(const Node& node, Operation operation);
+  void setEnabled(const Node& node, bool enabled);
+  bool isEnabled(const Node& node);
+
+  struct Mismatch {
+    hipGraphExecUpdateResult result = hipGraphExecUpdateSuccess;
+    hipGraphNode_t node = nullptr;
+  };
+  /// Takes the parameters of a graph whose nodes were made in the same order with the same edges.
+  Mismatch update(const Graph& graph);
+
+ private:
+  struct Step;
+  struct Plan {
+    std::vector<Step> steps;  ///< in the order of their making
+    std::vector<size_t> order;
+  };
+  struct Step {
+    Operation operation;
+    hipGraphNode_t node;
+    std::vector<size_t> dependencies;  ///< sorted
+    Plan child;
+    bool enabled = true;
+  };
+  using UserObjects = std::vector<std::shared_ptr<UserObject>>;
+
+  static Plan planOf(const Graph& graph, UserObjects& userObjects);
+  static ChildGraph graphOf(const Plan& plan);
+  static void sort(Plan& plan);
+  static Mismatch compare(const Plan& plan, const Plan& other);
+  static void adopt(Plan& plan, Plan& other);
+  static void run(const Plan& plan, Stream& stream);
+  void index(Plan& plan);
+  Step& stepOf(const Node& node);
+  Step& switchableStepOf(const Node& node);
+
+  unsigned long long flags_;
+  bool hasMemoryNodes_;
+
+  std::mutex mutex_;
+  /// Replaced and never changed, because launches in flight share it.
+  std::shared_ptr<UserObjects> userObjects_;
+  Plan plan_;
+  std::unordered_map<hipGraphNode_t, Step*> steps_;
+  std::weak_ptr<Stream> lastStream_;
+  uint64_t lastSequence_ = 0;
+};
+
+}  // namespace hipspire::core
