@@ -24,3 +24,5 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
   add_subdirectory(benchmarks EXCLUDE_FROM_ALL)
 endif()
+
+include(PrecompiledHeaders)

@@ -14,7 +14,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-Wall -Wextra)
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE -fPIC) # so that programs and libraries share precompiled headers
+add_compile_options(-Wall -Wextra -pthread)
 include_directories(SYSTEM "${HIPSPIRE_TOOLCHAIN}/include")
 link_directories("${HIPSPIRE_TOOLCHAIN}/lib")
 # The linker would look for a library's own dependencies under its sysroot.
@@ -29,5 +30,6 @@ set(CMAKE_BUILD_RPATH "$ORIGIN/../lib" "${HIPSPIRE_TOOLCHAIN}/lib")
 find_program(HIPSPIRE_CCACHE ccache)
 if(HIPSPIRE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With a base folder, checkouts in different places share their results.
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${HIPSPIRE_CCACHE}" "base_dir=${PROJECT_SOURCE_DIR}")
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${HIPSPIRE_CCACHE}" "base_dir=${PROJECT_SOURCE_DIR}"
+    sloppiness=pch_defines,time_macros pch_external_checksum=true)
 endif()
