@@ -13,9 +13,11 @@ add_custom_target(generated-sources)
 add_dependencies(toolchain compiler)
 
 add_subdirectory(HIP)
+add_subdirectory(include)
 add_subdirectory(bitcode)
 add_subdirectory(llvm_passes)
 add_subdirectory(src)
+include(Packaging)
 
 option(BUILD_TESTING "Build the tests, samples and benchmarks" ON)
 if(BUILD_TESTING)

@@ -1,11 +1,20 @@
-add_library(hipspire_driver STATIC dependencies.cpp options.cpp plan.cpp response_files.cpp)
+add_library(hipspire_driver STATIC
+  dependencies.cpp execution.cpp job.cpp link_plan.cpp messages.cpp nvcc_options.cpp object_files.cpp
+  options.cpp plan.cpp relocatable_code.cpp response_files.cpp stages.cpp)
 # The static support library alone: loading all of LLVM would slow every start.
 find_library(LLVM_SUPPORT libLLVMSupport.a REQUIRED)
 find_library(LLVM_DEMANGLE libLLVMDemangle.a REQUIRED)
-target_link_libraries(hipspire_driver PUBLIC hipspire_support PRIVATE "${LLVM_SUPPORT}" "${LLVM_DEMANGLE}")
+target_link_libraries(hipspire_driver PUBLIC hipspire_support
+  PRIVATE Threads::Threads "${LLVM_SUPPORT}" "${LLVM_DEMANGLE}")
 
 add_executable(hipcc hipcc.cpp)
 target_link_libraries(hipcc PRIVATE hipspire_driver)
+add_executable(cucc cucc.cpp)
+target_include_directories(cucc PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(cucc PRIVATE hipspire_driver)
+add_executable(hipconfig hipconfig.cpp)
+target_link_libraries(hipconfig PRIVATE hipspire_driver hip_headers)
+add_dependencies(toolchain cucc hipconfig)
 
 # Whatever hipcc compiled is out of date when this file is newer.
 add_custom_command(

@@ -1,13 +1,13 @@
 // hipcc: compiles HIP programs by running stock clang and our own device stages.
 
+#include <algorithm>
+#include <cerrno>
 #include <iostream>
-#include <map>
 
-#include "driver/dependencies.h"
-#include "driver/plan.h"
+#include "driver/execution.h"
+#include "driver/nvcc_options.h"
 #include "driver/response_files.h"
-#include "support/error.h"
-#include "support/files.h"
+#include "driver/stages.h"
 #include "support/installation.h"
 
 namespace hipspire::driver {
@@ -21,10 +21,14 @@ Compiles HIP programs to binaries that run on any OpenCL, Level Zero or NVIDIA d
   -M, -MM, -MD, -MMD, ...     make rules, for the host's and the device's headers together
   -O0 to -O3                  the default is -O3
   -shared                     make a shared library
+  -fgpu-rdc                   let device code use that of other objects; the link needs no flag
+  --device-link               link only such device code, into an object for a plain linker
+  --emit-static-lib           make a static library
   --genco                     make a code object for hipModuleLoad
   --offload-arch=sm_NN        also embed PTX, for NVIDIA machines without Hipspire's compiler
   -Xarch_host FLAG            a flag for host code alone
   -Xarch_device FLAG          a flag for device code alone
+  -Xnvcc FLAG                 an option of nvcc; the sources are then CUDA
   --save-temps                keep the intermediate files in the current folder
   -v, -###                    show the commands; -### does not run them
   @FILE                       read more arguments from a file
@@ -32,53 +36,46 @@ Compiles HIP programs to binaries that run on any OpenCL, Level Zero or NVIDIA d
 Other options go to clang.
 )";
 
-void writeDependencies(const std::vector<DependencyFiles>& dependencies) {
-  std::map<std::string, std::string> files;
-  for (const auto& [parts, destination] : dependencies) {
-    files[destination] += mergeDependencies(readFile(parts.back()), readFile(parts.front()));
-  }
-  for (const auto& [destination, rules] : files) {
-    if (destination == "-") {
-      std::cout << rules;
+/// NVRTC passes its options through hiprtc in this way.
+Command translateNvccOptions(const Command& arguments) {
+  Command own;
+  Command nvcc;
+  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+    if (*word == "-Xnvcc" && word + 1 != arguments.end()) {
+      nvcc.push_back(*++word);
     } else {
-      writeFile(destination, rules);
+      own.push_back(*word);
     }
   }
+  return nvcc.empty() ? own : own += parseNvccOptions(nvcc).hipccArguments;
 }
 
-int run(const std::vector<std::string>& arguments) {
-  const Options options = parseOptions(expandResponseFiles(arguments));
+int run(const Command& commandLine) {
+  Command arguments = translateNvccOptions(expandResponseFiles(commandLine));
+  // Build systems that call clang++ count on its default, for their debug builds.
+  const auto isLevel = [](const std::string& word) { return word.starts_with("-O"); };
+  if (std::string_view(program_invocation_short_name) == "clang++" &&
+      std::ranges::none_of(arguments, isLevel)) {
+    arguments += {"-Xarch_host", "-O0"};
+  }
+
+  const Options options = parseOptions(arguments);
   if (options.showHelp) {
     std::cout << kUsage;
     return 0;
   }
+  Command query = clang(options);
+  if (!options.questions.empty()) return runProcess(query += options.questions);
   if (options.showVersion || (options.verbose && options.inputs.empty())) {
     std::cout << "Hipspire " << installation::version() << std::endl;
-    return runProcess({installation::program("clang++-19"), "--version"});
+    return runProcess(query += {"--version"});
   }
-
-  const TemporaryFolder scratch;
-  const Plan plan = makePlan(options, scratch.path());
-  for (const Command& command : plan.commands) {
-    if (options.dryRun || options.verbose) std::cerr << quoted(command) << "\n";
-    if (options.dryRun) continue;
-    const int status = runProcess(command);
-    if (status > 128)
-      throw Error(Failure::System, command.front(), " was ended by signal ", status - 128);
-    if (status != 0) return status;
-  }
-  if (!options.dryRun) writeDependencies(plan.dependencies);
-  return 0;
+  return execute(options);
 }
 
 }  // namespace
 }  // namespace hipspire::driver
 
 int main(int argc, char** argv) {
-  try {
-    return hipspire::driver::run({argv + 1, argv + argc});
-  } catch (const std::exception& problem) {
-    std::cerr << "hipcc: error: " << problem.what() << "\n";
-    return 1;
-  }
+  return hipspire::driver::runTool("hipcc", argc, argv, hipspire::driver::run);
 }

@@ -84,15 +84,20 @@ constexpr std::string_view kIgnoredPrefixes[] = {"--offload=",          "--hip-p
                                                  "--amdgpu-target=",    "-nogpulib",
                                                  "-nogpuinc",           "-nohipwrapperinc",
                                                  "-munsafe-fp-atomics", "-mno-unsafe-fp-atomics",
-                                                 "-fno-gpu-rdc",        "-mwavefrontsize",
+                                                 "-no-hip-rt",          "-mwavefrontsize",
                                                  "-mno-wavefrontsize",  "-mcumode",
                                                  "-mno-cumode"};
+
+constexpr std::string_view kQuestionPrefixes[] = {"-print-", "--print-", "-dumpversion",
+                                                  "-dumpmachine"};
 
 const std::map<std::string_view, Goal> kGoals = {{"-E", Goal::Preprocessed},
                                                  {"-fsyntax-only", Goal::SyntaxCheck},
                                                  {"--genco", Goal::CodeObject},
                                                  {"-S", Goal::Assembly},
-                                                 {"-c", Goal::Object}};
+                                                 {"-c", Goal::Object},
+                                                 {"--device-link", Goal::DeviceLink},
+                                                 {"--emit-static-lib", Goal::Archive}};
 
 const std::map<std::string_view, bool Options::*> kSwitches = {
     {"--cuda-device-only", &Options::deviceOnly},
@@ -171,7 +176,8 @@ class Parser {
  private:
   void addFile(const std::string& path) {
     const auto ending = kEndings.find(std::filesystem::path(path).extension());
-    const bool isLinkable = path.ends_with(".o") || path.ends_with(".a") || path.ends_with(".so");
+    const bool isLinkable = path.ends_with(".o") || path.ends_with(".a") || path.ends_with(".so") ||
+                            path.find(".so.") != std::string::npos;
     std::optional<Language> language = isLinkable ? std::nullopt : language_;
     if (!language && ending != kEndings.end()) language = ending->second;
     options_.inputs.push_back({path, language});
@@ -185,6 +191,10 @@ class Parser {
       aimAt(goal->second);
     } else if (const auto flag = kSwitches.find(name); flag != kSwitches.end()) {
       options_.*flag->second = true;
+    } else if (name == "-fno-gpu-rdc") {
+      options_.relocatableDeviceCode = false;
+    } else if (startsWithOneOf(name, kQuestionPrefixes)) {
+      options_.questions.push_back(name);
     } else if (name.starts_with("--save-temps=") || name.starts_with("-save-temps=")) {
       options_.saveTemporaries = true;
     } else if (const auto architectures = option.valueOf("--offload-arch")) {
@@ -250,6 +260,9 @@ class Parser {
     } else {
       option.appendTo(options_.hostFlags);
       if (!startsWithOneOf(name, kHostOnlyPrefixes)) option.appendTo(options_.deviceFlags);
+      // Clang leaves OpenMP out of the device pass, which must still see the same declarations.
+      if (name == "-fopenmp" || name.starts_with("-fopenmp="))
+        options_.deviceFlags.emplace_back("-D_OPENMP=202011");
     }
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,7 +10,17 @@
 namespace hipspire::driver {
 
 /// Where compiling stops. Of several on a command line, the one that stops first wins.
-enum class Goal { Dependencies, Preprocessed, SyntaxCheck, CodeObject, Assembly, Object, Program };
+enum class Goal {
+  Dependencies,
+  Preprocessed,
+  SyntaxCheck,
+  CodeObject,
+  Assembly,
+  Object,
+  DeviceLink,  ///< an object with the linked device code of others, for a plain host linker
+  Archive,
+  Program
+};
 
 enum class Language { Hip, C, Cpp, Assembly, DeviceIr };
 
@@ -31,6 +42,9 @@ struct Options {
   Goal goal = Goal::Program;
   std::vector<Input> inputs;
   std::string output;
+  std::filesystem::path outputFolder;     ///< for the outputs that -o does not name
+  std::filesystem::path temporaryFolder;  ///< where --save-temps keeps its files
+  std::string codeObjectEnding = ".hipfb";
 
   Command hostFlags;
   Command deviceFlags;
@@ -38,7 +52,9 @@ struct Options {
   std::string cppStandard;  ///< likewise
   std::string optimisation = "-O3";
   std::vector<std::string> ptxArchitectures;
+  std::string preferredArchitecture;  ///< PTX for it is embedded only if it can be made
   DependencyOptions dependencies;
+  Command questions;  ///< -print-search-dirs and the like, which clang answers
 
   bool deviceOnly = false;
   bool hostOnly = false;

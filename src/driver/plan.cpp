@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "driver/stages.h"
 #include "support/error.h"
 #include "support/installation.h"
 
@@ -14,18 +15,6 @@ namespace fs = std::filesystem;
 // Clang's own SPIR-V target refuses __int128, __bf16 and PTX's asm constraints, and has no address
 // space for __constant__. So the driver is told SPIR-V, and the front end NVPTX.
 constexpr const char* kDeviceTriple = "nvptx64-nvidia-cuda";
-
-Command& operator+=(Command& command, const Command& more) {
-  command.insert(command.end(), more.begin(), more.end());
-  return command;
-}
-
-std::string deviceLevel(const std::string& optimisation) {
-  if (optimisation == "-O" || optimisation == "-Og") return "-O1";
-  if (optimisation == "-Os" || optimisation == "-Oz") return "-O2";
-  return optimisation == "-O0" || optimisation == "-O1" || optimisation == "-O2" ? optimisation
-                                                                                 : "-O3";
-}
 
 class Planner {
  public:
@@ -41,33 +30,33 @@ class Planner {
     Command linked;
     for (const Input& input : options_.inputs) {
       if (!input.language) {
-        if (goal_ == Goal::Program) linked.push_back(input.text);
+        if (links()) linked.push_back(input.text);
       } else if (input.language == Language::DeviceIr) {
         linked.push_back(input.text);
       } else {
         linked.push_back(compile(input));
       }
     }
-    if (goal_ == Goal::Program) link(linked);
+    if (links()) plan_.linkerInputs = linked;
     if (goal_ == Goal::CodeObject) {
       const std::string stem = fs::path(firstSource().text).stem();
-      makeFatBinary(linked, intermediateStem(stem),
-                    options_.output.empty() ? stem + ".hipfb" : options_.output);
+      addFatBinarySteps(plan_.jobs.emplace_back(), options_, linked, intermediateStem(stem),
+                        outputFor(stem));
     }
     return std::move(plan_);
   }
 
  private:
+  bool links() const { return goal_ > Goal::Object; }
   static bool isSource(const Input& input) { return input.language.has_value(); }
   const Input& firstSource() const { return *std::ranges::find_if(options_.inputs, isSource); }
 
   void checkInputs() const {
     const auto sources = std::ranges::count_if(options_.inputs, isSource);
-    if (goal_ == Goal::Program ? options_.inputs.empty() : sources == 0) {
+    if (links() ? options_.inputs.empty() : sources == 0) {
       throw Error(Failure::InvalidValue, "no input files");
     }
-    if (sources > 1 && !options_.output.empty() && goal_ != Goal::Program &&
-        goal_ != Goal::CodeObject) {
+    if (sources > 1 && !options_.output.empty() && !links() && goal_ != Goal::CodeObject) {
       throw Error(Failure::InvalidValue, "-o cannot name the outputs of several sources");
     }
     for (const Input& input : options_.inputs) {
@@ -89,16 +78,16 @@ class Planner {
   /// Sources in different folders can have the same name.
   std::string intermediateStem(const std::string& stem) {
     const int earlier = stems_[stem]++;
-    return (options_.saveTemporaries ? fs::path() : scratch_) /
+    return (options_.saveTemporaries ? options_.temporaryFolder : scratch_) /
            (earlier == 0 ? stem : concat(stem, "-", earlier));
   }
 
   std::string outputFor(const std::string& stem) const {
     if (!options_.output.empty()) return options_.output;
-    if (goal_ == Goal::Program) return "a.out";
-    if (goal_ == Goal::CodeObject) return stem + ".hipfb";
-    if (goal_ == Goal::Assembly) return stem + (options_.emitLlvm ? ".ll" : ".s");
-    return goal_ == Goal::Object ? stem + (options_.emitLlvm ? ".bc" : ".o") : "-";
+    const std::string path = options_.outputFolder / stem;
+    if (goal_ == Goal::CodeObject) return path + options_.codeObjectEnding;
+    if (goal_ == Goal::Assembly) return path + (options_.emitLlvm ? ".ll" : ".s");
+    return goal_ == Goal::Object ? path + (options_.emitLlvm ? ".bc" : ".o") : "-";
   }
 
   /// Returns the file that the next stage takes.
@@ -116,6 +105,8 @@ class Planner {
                   "HIP is compiled twice, so it cannot come from standard input");
     }
 
+    Job& job = plan_.jobs.emplace_back();
+    job.hasBothPasses = hasDevicePass && hasHostPass;
     const bool makesCode = goal_ > Goal::SyntaxCheck;
     std::string bitcode = stem + "-device.bc";
     if (hasDevicePass) {
@@ -129,19 +120,26 @@ class Planner {
 
     Command command = frontEnd(source, options_.hostFlags, name);
     if (isHip) command += {"--cuda-host-only", "-Xclang", "-aux-triple", "-Xclang", kDeviceTriple};
-    if (hasDevicePass && makesCode) {
-      makeFatBinary({bitcode}, stem, stem + ".hipfb");
-      command += {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", stem + ".hipfb"};
+    if (hasDevicePass && makesCode && options_.relocatableDeviceCode) {
+      // The link looks for the bitcode in an ELF section, so the object has to be machine code.
+      command += {"-Xclang", "-fembed-offload-object=" + bitcode, "-fno-lto"};
+      job.lateInput = bitcode;
+    } else if (hasDevicePass && makesCode) {
+      job.lateInput = stem + ".hipfb";
+      addFatBinarySteps(job, options_, {bitcode}, stem, job.lateInput);
+      command += {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", job.lateInput};
     }
     if (options_.emitLlvm) command.emplace_back("-emit-llvm");
-    std::string output = goal_ == Goal::Program ? stem + ".o" : outputFor(name);
-    finish(command, goal_, source, output);
-    return output;
+    if (options_.verbose) command.emplace_back("-v");
+    job.output = links() ? stem + ".o" : outputFor(name);
+    finish(command, goal_, source, job.output);
+    return job.output;
   }
 
   /// What the host pass and the device pass have in common.
   Command frontEnd(const Input& source, const Command& flags, const std::string& name) {
-    Command command{clang_, options_.optimisation};
+    Command command = clang(options_);
+    command.push_back(options_.optimisation);
     const bool isCpp = source.language == Language::Hip || source.language == Language::Cpp;
     const std::string& standard = isCpp ? options_.cppStandard : options_.cStandard;
     if (!standard.empty()) command.push_back(standard);
@@ -151,6 +149,9 @@ class Planner {
       command += {"--offload=spirv64", "-nogpulib", "-nogpuinc", "-isystem",
                   installation::toolchain() / "lib/clang/19/include/cuda_wrappers"};
       command += {"-Xclang", "-cuid=" + unitId(source), "-fuse-cuid=none"};
+      if (options_.relocatableDeviceCode) command += {"-Xclang", "-fgpu-rdc"};
+      // The NVPTX front end defines it, and programs take it to mean that this is CUDA.
+      command.insert(command.begin() + 1, "-U__CUDA_ARCH__");
       // Before any header that the user asks for.
       command.insert(command.begin() + 1, {"-include", "hip/detail/prelude.h"});
     }
@@ -177,7 +178,6 @@ class Planner {
     // Lines are for the passes' errors.
     flags += {"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-Xclang",
               "-debug-info-kind=line-tables-only"};
-    if (options_.relocatableDeviceCode && options_.deviceOnly) flags.emplace_back("-fgpu-rdc");
     return flags;
   }
 
@@ -196,7 +196,7 @@ class Planner {
                   "-o", output};
     }
     command += {"-x", names.at(*source.language), source.text};
-    plan_.commands.push_back(std::move(command));
+    plan_.jobs.back().steps.push_back({std::move(command)});
   }
 
   void startDependencies(const std::string& name) {
@@ -204,9 +204,8 @@ class Planner {
     std::string destination = options_.dependencies.file;
     if (destination.empty() && goal_ == Goal::Dependencies) destination = outputFor(name);
     if (destination.empty()) {
-      destination = options_.output.empty()
-                        ? name + ".d"
-                        : fs::path(options_.output).replace_extension(".d").string();
+      destination = options_.output.empty() ? options_.outputFolder / (name + ".d")
+                                            : fs::path(options_.output).replace_extension(".d");
     }
     plan_.dependencies.push_back({{}, destination});
   }
@@ -214,55 +213,31 @@ class Planner {
   void addDependencyFlags(Command& command, const std::string& name) {
     const DependencyOptions& dependencies = options_.dependencies;
     if (!dependencies.wanted) return;
-    const std::string part = scratch_ / concat(plan_.commands.size(), ".d");
+    const std::string part =
+        scratch_ / concat(plan_.jobs.size(), "-", plan_.jobs.back().steps.size(), ".d");
     plan_.dependencies.back().parts.push_back(part);
     command += {concat(dependencies.withSystemHeaders ? "-M" : "-MM",
                        goal_ == Goal::Dependencies ? "" : "D"),
                 "-MF", part};
     command += dependencies.flags;
     const bool isNamedByOutput = goal_ > Goal::SyntaxCheck && !options_.output.empty();
-    command += dependencies.targets.empty()
-                   ? Command{"-MQ", isNamedByOutput ? options_.output : name + ".o"}
-                   : dependencies.targets;
-  }
-
-  void makeFatBinary(const Command& bitcode, const std::string& stem, const std::string& output) {
-    const bool addsPtx = !options_.ptxArchitectures.empty();
-    const std::string portable = addsPtx ? stem + "-portable.hipfb" : output;
-    Command command{installation::program("hipspire-device-link"),
-                    deviceLevel(options_.optimisation), "-o", portable};
-    if (options_.saveTemporaries) command.push_back("--save-temps=" + stem + "-portable");
-    plan_.commands.push_back(command += bitcode);
-    if (!addsPtx) return;
-    command = {installation::program("hipspire-lower"), "-o", output, portable};
-    for (const std::string& architecture : options_.ptxArchitectures)
-      command.push_back("--ptx=" + architecture);
-    plan_.commands.push_back(std::move(command));
-  }
-
-  void link(const Command& inputs) {
-    Command command{clang_, "-Qunused-arguments", options_.optimisation, "-o", outputFor("")};
-    command += options_.hostFlags;
-    command += inputs;
-    // With both folders in its search path, the program runs with no environment set.
-    for (const fs::path& root : {installation::prefix(), installation::toolchain()}) {
-      command += {"-L",         root / "lib", "-Xlinker",    "-rpath",   "-Xlinker",
-                  root / "lib", "-Xlinker",   "-rpath-link", "-Xlinker", root / "lib"};
-    }
-    plan_.commands.push_back(command += {"-lhipspire", "-pthread", "-ldl"});
+    command +=
+        dependencies.targets.empty()
+            ? Command{"-MQ", isNamedByOutput ? options_.output
+                                             : (options_.outputFolder / name).string() + ".o"}
+            : dependencies.targets;
   }
 
   const Options& options_;
   Goal goal_ = options_.goal;
   const fs::path scratch_;
-  const std::string clang_ = installation::program("clang++-19");
   std::map<std::string, int> stems_;
   Plan plan_;
 };
 
 }  // namespace
 
-Plan makePlan(const Options& options, const fs::path& scratch) {
+Plan planCompilation(const Options& options, const fs::path& scratch) {
   return Planner(options, scratch).run();
 }
 

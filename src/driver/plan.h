@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "driver/job.h"
 #include "driver/options.h"
 
 namespace hipspire::driver {
@@ -15,12 +17,20 @@ struct DependencyFiles {
 };
 
 struct Plan {
-  std::vector<Command> commands;
+  std::map<std::string, std::string> files;  ///< to write, by path, before the first job
+  std::vector<Job> jobs;
   std::vector<DependencyFiles> dependencies;
+  Command linkerInputs;  ///< what is left for planLink; empty if the goal needs no link
 };
 
-/// The commands that do what the options ask, with their intermediate files in `scratch`.
+/// The commands that compile the sources, with their intermediate files in `scratch`.
 /// Throws InvalidValue for options that contradict each other.
-Plan makePlan(const Options& options, const std::filesystem::path& scratch);
+Plan planCompilation(const Options& options, const std::filesystem::path& scratch);
+
+/// The commands that link. This comes after compiling, because it reads the objects.
+Plan planLink(const Options& options, Command inputs, const std::filesystem::path& scratch);
+
+/// The file that the link makes.
+std::string linkOutput(const Options& options);
 
 }  // namespace hipspire::driver

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/StringSaver.h>
 
 #include "support/error.h"
 
@@ -15,6 +16,14 @@ std::vector<std::string> expandResponseFiles(const std::vector<std::string>& arg
   if (llvm::Error problem = context.expandResponseFiles(words)) {
     throw Error(Failure::InvalidValue, llvm::toString(std::move(problem)));
   }
+  return {words.begin(), words.end()};
+}
+
+std::vector<std::string> splitWords(const std::string& text) {
+  llvm::SmallVector<const char*> words;
+  llvm::BumpPtrAllocator storage;
+  llvm::StringSaver saver(storage);
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
   return {words.begin(), words.end()};
 }
 

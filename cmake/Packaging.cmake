@@ -1,0 +1,60 @@
+# What other build systems look for, the install rules, and CPack. The package files find the tree
+# from their own place, so it can be moved, and the build tree serves as one too.
+
+set(templates "${CMAKE_CURRENT_LIST_DIR}/package")
+set(tree "${PROJECT_BINARY_DIR}")
+
+file(READ "${PROJECT_SOURCE_DIR}/HIP/include/hip/hip_version.h" version_header)
+foreach(part MAJOR MINOR PATCH)
+  string(REGEX MATCH "define HIP_VERSION_${part} ([0-9]+)" _ "${version_header}")
+  list(APPEND HIP_VERSION "${CMAKE_MATCH_1}")
+endforeach()
+list(JOIN HIP_VERSION . HIP_VERSION)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file("${tree}/lib/cmake/hip/hip-config-version.cmake"
+  VERSION "${HIP_VERSION}" COMPATIBILITY AnyNewerVersion)
+configure_file("${templates}/hip-config.cmake.in" "${tree}/lib/cmake/hip/hip-config.cmake" @ONLY)
+foreach(package hip-lang hiprtc)
+  configure_file("${templates}/${package}-config.cmake"
+    "${tree}/lib/cmake/${package}/${package}-config.cmake" COPYONLY)
+endforeach()
+configure_file("${templates}/hipspire.pc.in" "${tree}/lib/pkgconfig/hipspire.pc" @ONLY)
+
+function(add_link path target)
+  cmake_path(GET path PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${tree}/${folder}")
+  file(CREATE_LINK "${target}" "${tree}/${path}" SYMBOLIC)
+endfunction()
+
+add_link(lib/pkgconfig/hip.pc hipspire.pc)
+
+# Other vendors' names stay out of bin/ and lib/, where they would hide the real tools.
+add_link(libexec/hipspire/bin/clang++ ../../../bin/hipcc)
+set(toolkit libexec/hipspire/cuda)
+add_link(${toolkit}/bin/nvcc ../../../../bin/cucc)
+add_link(${toolkit}/include ../../../include)
+add_link(${toolkit}/lib64/libhipspire.so ../../../../lib/libhipspire.so)
+add_link(${toolkit}/lib64/libstdc++.so.6 "${HIPSPIRE_TOOLCHAIN}/lib/libstdc++.so.6")
+foreach(library cuda.so cudart.so nvrtc.so nvToolsExt.so cudart_static.a cudadevrt.a)
+  file(CONFIGURE OUTPUT "${tree}/${toolkit}/lib64/lib${library}"
+    CONTENT "INPUT(libhipspire.so libstdc++.so.6)\n")
+endforeach()
+
+set(programs hipcc cucc hipconfig hipInfo hipspire-device-link hipspire-lower)
+set(libraries hipspire HipspirePasses)
+set_target_properties(${programs} ${libraries} PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../lib;${HIPSPIRE_TOOLCHAIN}/lib")
+install(TARGETS ${programs} ${libraries} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(FILES "${tree}/lib/libCHIP.so" DESTINATION lib)
+install(DIRECTORY "${tree}/lib/hipspire" "${tree}/lib/cmake" "${tree}/lib/pkgconfig" DESTINATION lib)
+install(DIRECTORY "${tree}/libexec" DESTINATION .)
+install(DIRECTORY HIP/include/hip DESTINATION include)
+install(FILES LICENSE DESTINATION share/doc/hipspire)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_NAME hipspire)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "HIP and CUDA for OpenCL, Level Zero and NVIDIA devices")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_VERBATIM_VARIABLES ON)
+include(CPack)

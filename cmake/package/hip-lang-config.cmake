@@ -1,0 +1,2 @@
+# CMake's HIP language loads this. It needs no target: the compiler brings the headers and the runtime.
+set(hip-lang_FOUND TRUE)

@@ -1,0 +1,27 @@
+# The CUDA headers. Links to them, and the generated names, go where the tools look for headers.
+find_program(HIPSPIRE_PYTHON python3 HINTS "${HIPSPIRE_TOOLCHAIN_BIN}" REQUIRED)
+set(include_dir "${PROJECT_BINARY_DIR}/include")
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.h *.def)
+foreach(header IN LISTS headers)
+  cmake_path(GET header PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${include_dir}/${folder}")
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${header}" "${include_dir}/${header}" SYMBOLIC)
+  install(FILES "${header}" DESTINATION "include/${folder}")
+endforeach()
+
+set(hip_dir "${PROJECT_SOURCE_DIR}/HIP/include/hip")
+file(GLOB_RECURSE hip_headers CONFIGURE_DEPENDS "${hip_dir}/*")
+set(generated runtime driver constant half bfloat16)
+list(TRANSFORM generated REPLACE ".+" "${include_dir}/hipspire/cuda/\\0_names.inc")
+add_custom_command(
+  OUTPUT ${generated}
+  COMMAND "${HIPSPIRE_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/generate_names.py" "${hip_dir}"
+          "${include_dir}/hipspire/cuda"
+  DEPENDS generate_names.py hipspire/cuda/runtime_errors.def ${hip_headers}
+  COMMENT "Making the CUDA names"
+  VERBATIM)
+add_custom_target(cuda-names DEPENDS ${generated})
+add_dependencies(toolchain cuda-names)
+add_dependencies(generated-sources cuda-names)
+install(FILES ${generated} DESTINATION include/hipspire/cuda)

@@ -1,0 +1,136 @@
+// The common part of CUDA's driver API, for C and C++ under any compiler.
+#ifndef HIPSPIRE_CUDA_H
+#define HIPSPIRE_CUDA_H
+
+// Programs test for this guard.
+#define __cuda_cuda_h__
+
+#include <stdlib.h>
+
+#include <hipspire/cuda/base.h>
+
+#define CUDA_VERSION HIPSPIRE_CUDA_VERSION
+
+// A type of its own, because programs overload on it and on cudaError_t.
+typedef enum cudaError_enum {
+#define CUDA_ERROR(name, value) name = value,
+#include <hipspire/cuda/driver_errors.def>
+#undef CUDA_ERROR
+} CUresult;
+
+typedef unsigned long long CUdeviceptr;
+typedef uint32_t cuuint32_t;
+typedef uint64_t cuuint64_t;
+
+typedef hipArray_t CUarray;
+typedef hipCtx_t CUcontext;
+typedef hipDevice_t CUdevice;
+typedef hipEvent_t CUevent;
+typedef hipFunction_t CUfunction;
+typedef hipGraph_t CUgraph;
+typedef hipGraphExec_t CUgraphExec;
+typedef hipHostFn_t CUhostFn;
+typedef hipLinkState_t CUlinkState;
+typedef hipModule_t CUmodule;
+typedef hipStream_t CUstream;
+typedef hipTextureObject_t CUtexObject;
+
+typedef hipArray_Format CUarray_format;
+typedef hipComputeMode CUcomputemode;
+typedef hipDeviceAttribute_t CUdevice_attribute;
+typedef hipFuncCache_t CUfunc_cache;
+typedef hipFunction_attribute CUfunction_attribute;
+typedef hipJitInputType CUjitInputType;
+typedef hipJitOption CUjit_option;
+typedef hipLimit_t CUlimit;
+typedef hipMemoryType CUmemorytype;
+typedef hipPointer_attribute CUpointer_attribute;
+typedef HIP_ARRAY_DESCRIPTOR CUDA_ARRAY_DESCRIPTOR;
+typedef HIP_ARRAY3D_DESCRIPTOR CUDA_ARRAY3D_DESCRIPTOR;
+typedef size_t (*CUoccupancyB2DSize)(int blockSize);
+
+#define CU_CTX_BLOCKING_SYNC hipDeviceScheduleBlockingSync
+#define CU_CTX_MAP_HOST hipDeviceMapHost
+#define CU_EVENT_BLOCKING_SYNC hipEventBlockingSync
+#define CU_EVENT_DEFAULT hipEventDefault
+#define CU_EVENT_DISABLE_TIMING hipEventDisableTiming
+#define CU_JIT_INPUT_FATBINARY hipJitInputFatBinary
+#define CU_MEMHOSTALLOC_DEVICEMAP hipHostAllocMapped
+#define CU_MEMHOSTALLOC_PORTABLE hipHostAllocPortable
+#define CU_MEMHOSTALLOC_WRITECOMBINED hipHostAllocWriteCombined
+#define CU_MEMHOSTREGISTER_DEVICEMAP hipHostRegisterMapped
+#define CU_MEMHOSTREGISTER_PORTABLE hipHostRegisterPortable
+#define CU_STREAM_DEFAULT hipStreamDefault
+#define CU_STREAM_LEGACY hipStreamLegacy
+#define CU_STREAM_NON_BLOCKING hipStreamNonBlocking
+#define CU_STREAM_PER_THREAD hipStreamPerThread
+
+#define CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH hipDeviceAttributeMemoryBusWidth
+#define CU_DEVICE_ATTRIBUTE_GPU_OVERLAP hipDeviceAttributeDeviceOverlap
+#define CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR \
+  hipDeviceAttributeMaxBlocksPerMultiProcessor
+#define CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN \
+  hipDeviceAttributeSharedMemPerBlockOptin
+#define CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR \
+  hipDeviceAttributeMaxThreadsPerMultiProcessor
+
+#define HIPSPIRE_DRIVER_CALL(name, parameters, call) \
+  static __inline__ CUresult name parameters { return (CUresult)(call); }
+
+#include <hipspire/cuda/driver_names.inc>
+
+// Those whose parameters are not HIP's.
+// clang-format off
+HIPSPIRE_DRIVER_CALL(cuMemAlloc, (CUdeviceptr* pointer, size_t bytes),
+                     hipMalloc((void**)pointer, bytes))
+HIPSPIRE_DRIVER_CALL(cuMemAllocAsync, (CUdeviceptr* pointer, size_t bytes, CUstream stream),
+                     hipMallocAsync((void**)pointer, bytes, stream))
+HIPSPIRE_DRIVER_CALL(cuMemAllocManaged, (CUdeviceptr* pointer, size_t bytes, unsigned int flags),
+                     hipMallocManaged((void**)pointer, bytes, flags))
+HIPSPIRE_DRIVER_CALL(cuMemFree, (CUdeviceptr pointer), hipFree((void*)pointer))
+HIPSPIRE_DRIVER_CALL(cuMemFreeAsync, (CUdeviceptr pointer, CUstream stream),
+                     hipFreeAsync((void*)pointer, stream))
+HIPSPIRE_DRIVER_CALL(cuMemHostGetDevicePointer,
+                     (CUdeviceptr* pointer, void* host, unsigned int flags),
+                     hipHostGetDevicePointer((void**)pointer, host, flags))
+HIPSPIRE_DRIVER_CALL(cuMemcpy, (CUdeviceptr dst, CUdeviceptr src, size_t bytes),
+                     hipMemcpy((void*)dst, (void*)src, bytes, hipMemcpyDefault))
+HIPSPIRE_DRIVER_CALL(cuMemcpyAsync,
+                     (CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream),
+                     hipMemcpyAsync((void*)dst, (void*)src, bytes, hipMemcpyDefault, stream))
+HIPSPIRE_DRIVER_CALL(cuPointerGetAttribute,
+                     (void* data, CUpointer_attribute attribute, CUdeviceptr pointer),
+                     hipPointerGetAttribute(data, attribute, (void*)pointer))
+HIPSPIRE_DRIVER_CALL(cuGetErrorString, (CUresult error, const char** text),
+                     hipDrvGetErrorString((hipError_t)error, text))
+// clang-format on
+#undef HIPSPIRE_DRIVER_CALL
+
+static __inline__ CUresult cuDriverGetVersion(int* version) {
+  if (!version) return CUDA_ERROR_INVALID_VALUE;
+  *version = CUDA_VERSION;
+  return CUDA_SUCCESS;
+}
+
+static __inline__ CUresult cuGetErrorName(CUresult error, const char** text) {
+  if (!text) return CUDA_ERROR_INVALID_VALUE;
+  *text = NULL;
+#define CUDA_ERROR(name, value) \
+  if (error == name) *text = #name;
+#include <hipspire/cuda/driver_errors.def>
+#undef CUDA_ERROR
+  return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+/// Shared memory that depends on the block's size is not supported.
+static __inline__ CUresult cuOccupancyMaxPotentialBlockSize(int* gridSize, int* blockSize,
+                                                            CUfunction function,
+                                                            CUoccupancyB2DSize sharedBytesFor,
+                                                            size_t sharedBytes,
+                                                            int blockSizeLimit) {
+  if (sharedBytesFor) return CUDA_ERROR_NOT_SUPPORTED;
+  return (CUresult)hipModuleOccupancyMaxPotentialBlockSize(gridSize, blockSize, function,
+                                                           sharedBytes, blockSizeLimit);
+}
+
+#endif

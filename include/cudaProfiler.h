@@ -1,0 +1,2 @@
+// A part of cuda.h that programs include by itself.
+#include <cuda.h>

@@ -1,0 +1,19 @@
+// __nv_bfloat16 and __nv_bfloat162.
+#ifndef HIPSPIRE_CUDA_BF16_H
+#define HIPSPIRE_CUDA_BF16_H
+
+#include <cuda_fp16.h>
+
+#ifdef __cplusplus
+#include <hip/hip_bf16.h>
+#include <hipspire/cuda/bfloat16_names.inc>
+
+using __nv_bfloat16 = __hip_bfloat16;
+using __nv_bfloat162 = __hip_bfloat162;
+using __nv_bfloat16_raw = __hip_bfloat16_raw;
+using __nv_bfloat162_raw = __hip_bfloat162_raw;
+using nv_bfloat16 = __hip_bfloat16;
+using nv_bfloat162 = __hip_bfloat162;
+#endif
+
+#endif

@@ -1,0 +1,40 @@
+// Where CUDA's kernel language differs from HIP's.
+#ifndef HIPSPIRE_CUDA_DEVICE_H
+#define HIPSPIRE_CUDA_DEVICE_H
+
+#include <limits.h>
+
+#include <hip/hip_runtime.h>
+#include <utility>
+
+// It only spares a copy of the argument.
+#define __grid_constant__
+#define __maxnreg__(count)
+#define __builtin_align__(bytes) __align__(bytes)
+#define __device_builtin__
+#define __inline_hint__
+
+// A set of lanes has 32 bits in CUDA and 64 in HIP, which shows in ~, sizeof and overloads.
+HIPSPIRE_DEVICE unsigned __hipspire_cuda_activemask() { return (unsigned)__activemask(); }
+HIPSPIRE_DEVICE unsigned __hipspire_cuda_ballot(int predicate) {
+  return (unsigned)__ballot(predicate);
+}
+HIPSPIRE_DEVICE unsigned __hipspire_cuda_ballot_sync(unsigned mask, int predicate) {
+  return (unsigned)__ballot_sync(mask, predicate);
+}
+template <typename T>
+HIPSPIRE_DEVICE unsigned __hipspire_cuda_match_any_sync(unsigned mask, T value) {
+  return (unsigned)__match_any_sync(mask, value);
+}
+template <typename T>
+HIPSPIRE_DEVICE unsigned __hipspire_cuda_match_all_sync(unsigned mask, T value, int* predicate) {
+  return (unsigned)__match_all_sync(mask, value, predicate);
+}
+
+#define __activemask __hipspire_cuda_activemask
+#define __ballot __hipspire_cuda_ballot
+#define __ballot_sync __hipspire_cuda_ballot_sync
+#define __match_any_sync __hipspire_cuda_match_any_sync
+#define __match_all_sync __hipspire_cuda_match_all_sync
+
+#endif

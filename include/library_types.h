@@ -1,0 +1,28 @@
+// The element types that CUDA's libraries, and programs after them, name at run time.
+#ifndef HIPSPIRE_CUDA_LIBRARY_TYPES_H
+#define HIPSPIRE_CUDA_LIBRARY_TYPES_H
+
+typedef enum cudaDataType_t {
+  CUDA_R_32F,
+  CUDA_R_64F,
+  CUDA_R_16F,
+  CUDA_R_8I,
+  CUDA_C_32F,
+  CUDA_C_64F,
+  CUDA_C_16F,
+  CUDA_C_8I,
+  CUDA_R_8U,
+  CUDA_C_8U,
+  CUDA_R_32I,
+  CUDA_C_32I,
+  CUDA_R_32U,
+  CUDA_C_32U,
+  CUDA_R_16BF,
+  CUDA_C_16BF,
+} cudaDataType;
+
+#ifndef __cplusplus
+typedef cudaDataType cudaDataType_t;
+#endif
+
+#endif

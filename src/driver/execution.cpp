@@ -1,0 +1,57 @@
+#include "driver/execution.h"
+
+#include <iostream>
+
+#include "driver/dependencies.h"
+#include "driver/job.h"
+#include "driver/plan.h"
+#include "support/files.h"
+
+namespace hipspire::driver {
+namespace {
+
+void writeDependencies(const std::vector<DependencyFiles>& dependencies) {
+  std::map<std::string, std::string> files;
+  for (const auto& [parts, destination] : dependencies) {
+    files[destination] += mergeDependencies(readFile(parts.back()), readFile(parts.front()));
+  }
+  for (const auto& [destination, rules] : files) {
+    if (destination == "-") {
+      std::cout << rules;
+    } else {
+      writeFile(destination, rules);
+    }
+  }
+}
+
+int carryOut(const Plan& plan, const Options& options) {
+  if (!options.dryRun) {
+    for (const auto& [path, contents] : plan.files) writeFile(path, contents);
+  }
+  for (const Job& job : plan.jobs) {
+    if (const int status = runJob(job, options); status != 0) return status;
+  }
+  if (!options.dryRun) writeDependencies(plan.dependencies);
+  return 0;
+}
+
+}  // namespace
+
+int execute(const Options& options) {
+  const TemporaryFolder scratch;
+  const Plan compilation = planCompilation(options, scratch.path());
+  const int status = carryOut(compilation, options);
+  if (status != 0 || compilation.linkerInputs.empty()) return status;
+  return carryOut(planLink(options, compilation.linkerInputs, scratch.path()), options);
+}
+
+int runTool(const char* name, int argc, char** argv, int (*body)(const Command& arguments)) {
+  try {
+    return body({argv + 1, argv + argc});
+  } catch (const std::exception& problem) {
+    std::cerr << name << ": error: " << problem.what() << "\n";
+    return 1;
+  }
+}
+
+}  // namespace hipspire::driver

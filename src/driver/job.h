@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/options.h"
+
+namespace hipspire::driver {
+
+struct Step {
+  Command command;
+  bool mayFail = false;  ///< the result is complete without it
+};
+
+/// The steps for one source, or for a link.
+struct Job {
+  std::vector<Step> steps;
+  /// If not empty, a file from the earlier steps that the last one reads only when it has done most
+  /// of its work, so that it can run beside them.
+  std::string lateInput;
+  std::string output;          ///< of the last step, for a source
+  bool hasBothPasses = false;  ///< its first and last steps read the same source
+};
+
+/// Runs or shows the steps. Returns the status of the first one that fails, or 0.
+int runJob(const Job& job, const Options& options);
+
+}  // namespace hipspire::driver
