@@ -47,6 +47,9 @@ add_bitcode_library(portable "portable/*.hip"
 add_bitcode_library(ptx "*/ptx.c" ${c_flags}
   --target=nvptx64-nvidia-cuda -march=sm_80 --cuda-feature=+ptx70 -nocudalib -Wno-unknown-cuda-version
   -Wno-unused-command-line-argument -Xclang -target-feature -Xclang +ptx70 -Xclang -disable-llvm-passes)
+foreach(scheduler serial parallel)
+  add_bitcode_library(${scheduler} "block_form/${scheduler}.c" ${c_flags} ${spirv_flags})
+endforeach()
 
 # Embedded in the runtime, and linked on the user's machine.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS variants.def)

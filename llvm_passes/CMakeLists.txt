@@ -29,6 +29,9 @@ add_library(HipspirePasses SHARED
   legalise/type_rewriter.cpp
   legalise/vector_casts.cpp
   legalise/wide_integers.cpp
+  lower/block_form.cpp
+  lower/cuts.cpp
+  lower/rolled_loops.cpp
   lower/to_nvptx.cpp
   support/address_spaces.cpp
   support/divergence.cpp

@@ -2,14 +2,10 @@
 // and calling conventions, and intrinsics for OpenCL's built-ins.
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/Dominators.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "llvm_passes/passes.h"
 #include "llvm_passes/support/address_spaces.h"
-#include "llvm_passes/support/imports.h"
 
 using namespace llvm;
 
@@ -45,18 +41,6 @@ Value* translateBuiltIn(CallInst& call, StringRef name) {
   return builder.CreateIntrinsic(call.getType(), id, arguments);
 }
 
-void keepLoopsRolled(Function& function) {
-  SmallVector<CallInst*> marks = collect<CallInst>(function);
-  erase_if(marks, [](const CallInst* call) { return calleeName(*call) != kKeepLoopRolled; });
-  if (marks.empty()) return;
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
-  for (CallInst* mark : marks) {
-    if (Loop* loop = loops.getLoopFor(mark->getParent())) loop->setLoopAlreadyUnrolled();
-    mark->eraseFromParent();
-  }
-}
-
 }  // namespace
 
 void retargetToNvptx(Module& module) {
@@ -69,7 +53,6 @@ void retargetToNvptx(Module& module) {
   for (Function& function : module) {
     function.setCallingConv(isKernel(function) ? CallingConv::PTX_Kernel : CallingConv::C);
     for (CallInst* call : callsOf(&function)) call->setCallingConv(CallingConv::C);
-    keepLoopsRolled(function);
     function.clearMetadata();
   }
   for (GlobalVariable& variable : module.globals()) expandConstantUsers(variable);

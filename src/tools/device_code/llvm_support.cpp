@@ -4,6 +4,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
@@ -141,7 +142,15 @@ std::unique_ptr<llvm::Module> fromSpirv(const std::string& spirv, llvm::LLVMCont
   writeFile(folder / "module.spv", spirv);
   runTranslator(
       {"-r", "--spirv-target-env=SPV-IR", folder / "module.spv", "-o", folder / "module.bc"});
-  return readModule(folder / "module.bc", context);
+  auto module = readModule(folder / "module.bc", context);
+  // These repeat the flags and attributes, and translating back would write each twice.
+  for (llvm::Function& function : *module) {
+    function.setMetadata("spirv.ParameterDecorations", nullptr);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      instruction.setMetadata("spirv.Decorations", nullptr);
+    }
+  }
+  return module;
 }
 
 }  // namespace hipspire::tools

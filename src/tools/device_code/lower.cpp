@@ -4,13 +4,12 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/CommandLine.h>
 
-#include "llvm_passes/pipeline.h"
 #include "llvm_passes/support/imports.h"
 #include "llvm_passes/support/ir.h"
 #include "spirv/fat_binary.h"
 #include "support/error.h"
 #include "support/files.h"
-#include "support/installation.h"
+#include "tools/device_code/block_form.h"
 #include "tools/device_code/llvm_support.h"
 #include "tools/device_code/ptx.h"
 
@@ -23,6 +22,12 @@ cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<fat binary>"
 cl::opt<std::string> output("o", cl::Required, cl::desc("The fat binary to write"));
 cl::list<std::string> architectures("ptx", cl::desc("Add PTX for this architecture"),
                                     cl::value_desc("sm_NN"));
+cl::opt<BlockScheduler> scheduler(
+    "block-form", cl::desc("Make the block form of the one kernel"),
+    cl::values(clEnumValN(BlockScheduler::Serial, "serial", "for CPUs"),
+               clEnumValN(BlockScheduler::Parallel, "parallel", "for GPUs")));
+cl::list<uint32_t> block("block", cl::CommaSeparated, cl::desc("The block's shape"),
+                         cl::value_desc("X,Y,Z"));
 cl::opt<uint32_t> stackBytes("stack-bytes", cl::desc("Enlarge the stack of recursive functions"));
 
 uint32_t numberOf(llvm::StringRef architecture) {
@@ -52,10 +57,14 @@ void lower(llvm::LLVMContext& context) {
   if (!binary.record.kernels.empty()) {
     const auto module = fromSpirv(binary.spirv, context);
     enlargeStacks(*module, stackBytes);
+    if (scheduler.getNumOccurrences() > 0) {
+      if (block.size() != 3) throw Error(Failure::InvalidValue, "--block-form needs --block=X,Y,Z");
+      lowerToBlockForm(*module, scheduler, {block[0], block[1], block[2]});
+    }
     if (architectures.empty()) {
       binary.spirv = toSpirv(*module);
     } else {
-      runPasses(*module, "hipspire-to-nvptx");
+      runPasses(*module, "hipspire-to-nvptx,hipspire-rolled-loops");
     }
     for (const std::string& name : architectures) {
       for (const spirv::KernelRecord& kernel : binary.record.kernels) {

@@ -1,0 +1,23 @@
+// Where a thread stands in the block form. The passes and the schedulers share this.
+//
+// A place is a cut's number, shifted past its kind and flags. Cuts are numbered in program order
+// with each loop's together, so running the lowest place first makes lanes meet again after a
+// branch.
+#pragma once
+
+enum {
+  kMeetingCut = 0,  ///< the lanes that are here go on together
+  kMaskedCut = 1,   ///< waits for the live lanes of a mask
+  kYieldCut = 2,    ///< the thread may be polling for another's write
+  kBarrierCut = 3,  ///< waits for all live threads of the block
+  kKindBits = 3,
+
+  kOffers = 4,    ///< the threads leave a value for the others
+  kTallies = 8,   ///< the piece after it wants the votes, or at a barrier their count
+  kPatient = 16,  ///< who is here together decides a result, so lanes wait long for stragglers
+  kNumberShift = 5,
+
+  kUnknownPlace = 0,
+  kStart = kBarrierCut,
+  kExited = 0x7fffffe0 | kBarrierCut,
+};
