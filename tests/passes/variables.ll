@@ -1,0 +1,57 @@
+; RUN: %unpack
+; RUN: %opt -passes=hipspire-variables good.ll | FileCheck %s --implicit-check-not='addrspace(1) global'
+; RUN: not %opt -passes=hipspire-variables foreign.ll 2>&1 | FileCheck %s --check-prefix=FOREIGN
+
+;--- good.ll
+; After the header, the segment has what is read-only, then initial values, then zeros.
+@zero = addrspace(1) global i64 0, align 8
+@pair = addrspace(1) global [2 x i32] [i32 65, i32 66], align 4
+@pointer = addrspace(1) global ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @pair, i64 4), align 8
+@local_static = internal addrspace(1) global i32 0, align 4
+@constant = addrspace(4) global i64 7, align 8
+
+; CHECK: @shared = addrspace(3) global i32 undef
+@shared = addrspace(3) global i32 undef
+
+; CHECK: define i32 @helper(ptr addrspace(1) align 8 [[SEGMENT:%.*]])
+; CHECK-NEXT: [[STATIC:%.*]] = getelementptr inbounds i8, ptr addrspace(1) [[SEGMENT]], i64 40
+; CHECK-NEXT: load i32, ptr addrspace(1) [[STATIC]]
+define i32 @helper() {
+  %value = load i32, ptr addrspace(1) @local_static
+  ret i32 %value
+}
+
+; CHECK: @user(ptr addrspace(1) align 8 "hipspire-parameter"="module-data 0+0" [[SEGMENT:%.*]]) {
+; CHECK-NEXT: call i32 @helper(ptr addrspace(1) [[SEGMENT]])
+define ptx_kernel void @user() {
+  %value = call i32 @helper()
+  store i32 %value, ptr addrspace(3) @shared
+  ret void
+}
+
+; CHECK: @printer({{.*}} [[SEGMENT:%[0-9]+]]) [[PRINTER:#[0-9]+]]
+; CHECK-NEXT: load ptr addrspace(1), ptr addrspace(1) [[SEGMENT]]
+define ptx_kernel void @printer() {
+  %state = call ptr @__hipspire_device_state()
+  ret void
+}
+
+; CHECK: @bystander() {
+define ptx_kernel void @bystander() {
+  ret void
+}
+
+declare ptr @__hipspire_device_state()
+
+; CHECK: [[PRINTER]] = { "hipspire-device-state" }
+; CHECK: \22readOnlyBegin\22:8,\22readOnlyEnd\22:16,\22relocations\22:[24],\22size\22:44,
+; CHECK-SAME: \22isConstant\22:true,\22name\22:\22constant\22,\22offset\22:8,
+; CHECK-SAME: \22pair\22,\22offset\22:16,
+; CHECK-SAME: \22pointer\22,\22offset\22:24,
+; CHECK-SAME: \22zero\22,\22offset\22:32,\22size\22:8}]
+; CHECK-SAME: !"\00\00\00\00\00\00\00\00\07\00\00\00\00\00\00\00A\00\00\00B\00\00\00\14\00\00\00\00\00\00\00"
+
+;--- foreign.ll
+; FOREIGN: error: the initial value of the device variable 'pointer' holds {{.*}} an address that is not
+@elsewhere = external addrspace(1) global i32
+@pointer = addrspace(1) global ptr addrspace(1) @elsewhere
