@@ -1,6 +1,6 @@
 add_library(hipspire SHARED
   arrays.cpp capture.cpp contexts.cpp copies.cpp devices.cpp entry_points.cpp errors.cpp fills.cpp
-  functions.cpp graph_nodes.cpp graphs.cpp launches.cpp managed.cpp memory.cpp modules.cpp
+  functions.cpp graph_nodes.cpp graphs.cpp interop.cpp launches.cpp managed.cpp memory.cpp modules.cpp
   operations.cpp pointers.cpp pools.cpp registration.cpp rtc.cpp streams.cpp submission.cpp
   textures.cpp)
 target_link_libraries(hipspire PUBLIC hip_headers PRIVATE hipspire_core)

@@ -25,12 +25,12 @@ Result enter(const char* name, const Call& call) noexcept {
     }
   } catch (...) {
     [[maybe_unused]] const hipError_t error = reportCurrentException(name);
-    if constexpr (std::is_same_v<Result, hipError_t>) {
+    if constexpr (std::is_same_v<Result, hipError_t> || status == Status::Works) {
       return error;
     } else if constexpr (std::is_same_v<Result, int>) {
       return -1;
     } else {
-      return {};
+      return Result();
     }
   }
 }

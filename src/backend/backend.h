@@ -17,10 +17,14 @@
 #include <vector>
 
 #include "backend/device_info.h"
+#include "backend/native.h"
 #include "support/error.h"
 #include "support/extent.h"
 
 namespace hipspire::backend {
+
+/// What the operations on native handles throw where a backend has none.
+Error noNativeHandles();
 
 /// A point in a queue. Each recording makes a new one.
 class Event {
@@ -33,6 +37,8 @@ class Event {
   virtual void wait() = 0;
   /// For two complete, timed events of one device. Negative if `start` is the later one.
   virtual double nanosecondsSince(Event& start) = 0;
+  /// The driver's handle, for another runtime to wait on.
+  virtual void* share() { throw noNativeHandles(); }
 };
 
 /// Holds back a queue's later commands until the host opens it.
@@ -120,12 +126,22 @@ class Queue {
 
   /// Waits for the commands so far. The one call that may run beside others on the same queue.
   virtual void finish() = 0;
+
+  /// The driver's handles. From now on another runtime may add commands between any two calls, and
+  /// they are in order with ours.
+  virtual NativeHandles share() { throw noNativeHandles(); }
 };
 
 enum class MemoryKind {
   Device,
   Host,    ///< the host reads and writes it directly; kernels can too if DeviceInfo::mapsHostMemory
   Shared,  ///< one address for the host and kernels; needs DeviceInfo::sharedMemory
+};
+
+/// An allocation that another runtime made in a device's context.
+struct ForeignMemory {
+  MemoryKind kind = MemoryKind::Device;
+  std::span<std::byte> range;
 };
 
 /// What another process needs to open an allocation.
@@ -167,6 +183,22 @@ class Device {
   virtual std::span<std::byte> importMemory(const SharedHandle& /*handle*/) { throw cannotShare(); }
   virtual void closeImportedMemory(void* /*base*/) { throw cannotShare(); }
 
+  /// Device memory at a given address, for as long as the result is held; null if the driver cannot
+  /// or the range is taken. Both numbers are multiples of kPlacementBytes.
+  virtual std::shared_ptr<void> allocateAt(uintptr_t /*address*/, size_t /*bytes*/) { return {}; }
+  static constexpr size_t kPlacementBytes = size_t{2} << 20;
+
+  /// These borrow another runtime's objects in our context, and throw InvalidValue for any other.
+  /// The queue is shared from the start. The event has no time.
+  virtual std::unique_ptr<Queue> borrowQueue(const NativeHandles&) { throw noNativeHandles(); }
+  virtual std::shared_ptr<Event> borrowEvent(void* /*native*/) { throw noNativeHandles(); }
+  /// Nothing if the driver does not place the address in our context, or on this device.
+  virtual std::optional<ForeignMemory> identifyMemory(const void* /*address*/) { return {}; }
+  /// Lets kernels and copies use a range until it is returned. Throws InvalidValue if the driver
+  /// says that they cannot.
+  virtual MemoryKind borrowMemory(std::span<std::byte> /*range*/) { throw noNativeHandles(); }
+  virtual void returnMemory(void* /*start*/) {}
+
  private:
   Error cannotShare() const {
     return Error(Failure::NotSupported, info().name, " cannot share memory between processes");
@@ -182,6 +214,8 @@ class Adapter {
   /// Why Hipspire cannot use the device; empty if it can.
   virtual std::string obstacle() const = 0;
   virtual std::unique_ptr<Device> open() = 0;
+  /// Whether these are the handles of this device, and of the context that it has or would get.
+  virtual bool hasHandles(const NativeHandles& /*handles*/) const { return false; }
 };
 
 /// An OpenCL platform, a Level Zero driver, or the CUDA driver. Adapters outlive their devices.
@@ -193,5 +227,9 @@ struct Platform {
 /// Loads the driver behind "opencl", "level0" or "cuda" and lists its platforms in the driver's
 /// order. Throws, with the reason, if that backend is absent from the build or the machine.
 std::vector<Platform> discover(std::string_view backend);
+
+/// The devices of another runtime's context, the named one first. They open in that context.
+/// Throws InvalidValue for handles that do not belong together.
+Platform borrowContext(std::string_view backend, const NativeHandles& handles);
 
 }  // namespace hipspire::backend

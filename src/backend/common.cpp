@@ -23,6 +23,23 @@ std::string buildOptions(const std::vector<std::string>& defaults) {
   return join(split(base + " " + settings::text(settings::JitFlags).value_or(""), ' '), " ");
 }
 
+Error noNativeHandles() {
+  return Error(Failure::NotSupported, "only the opencl and level0 backends exchange native handles");
+}
+
+Error unknownToContext(const void* address, const DeviceInfo& device) {
+  return Error(Failure::InvalidValue, address, " belongs to another context or device: the driver ",
+               "does not know it in the context that HIP uses on ", device.name);
+}
+
+MemoryKind kindOfPart(const ForeignMemory& whole, std::span<std::byte> part) {
+  if (part.size() > whole.range.size() - (part.data() - whole.range.data())) {
+    throw Error(Failure::InvalidValue, part.size(), " bytes at ", part.data(),
+                " run past the end of an allocation of ", whole.range.size(), " bytes");
+  }
+  return whole.kind;
+}
+
 Error buildFailure(const Program& program, const DeviceInfo& device, std::string_view log) {
   return Error(Failure::BuildFailed, "the driver of ", device.name, " could not build ",
                program.entry, ": ", log);

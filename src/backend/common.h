@@ -39,6 +39,10 @@ std::string buildOptions(const std::vector<std::string>& defaults);
 
 Error buildFailure(const Program& program, const DeviceInfo& device, std::string_view log);
 
+/// For Device::borrowMemory. `part` starts inside `whole`; throws if it ends outside.
+MemoryKind kindOfPart(const ForeignMemory& whole, std::span<std::byte> part);
+Error unknownToContext(const void* address, const DeviceInfo& device);
+
 /// Says, once for the process, that a driver refused a pointer argument and got null instead.
 void warnOfRefusedPointer(std::string_view kernel, size_t index);
 

@@ -14,4 +14,12 @@ std::vector<Platform> discover(std::string_view backend) {
 #endif
 }
 
+Platform borrowContext(std::string_view backend, const NativeHandles& handles) {
+  if (backend == "opencl") return borrowOpenClContext(handles);
+#ifdef HIPSPIRE_HAS_LEVEL_ZERO
+  if (backend == "level0") return borrowLevelZeroContext(handles);
+#endif
+  throw noNativeHandles();
+}
+
 }  // namespace hipspire::backend

@@ -1,4 +1,4 @@
-// Each backend's part of discover().
+// Each backend's part of discover() and borrowContext().
 #pragma once
 
 #include "backend/backend.h"
@@ -8,5 +8,8 @@ namespace hipspire::backend {
 std::vector<Platform> discoverOpenCl();
 std::vector<Platform> discoverLevelZero();
 std::vector<Platform> discoverCuda();
+
+Platform borrowOpenClContext(const NativeHandles& handles);
+Platform borrowLevelZeroContext(const NativeHandles& handles);
 
 }  // namespace hipspire::backend

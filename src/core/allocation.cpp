@@ -1,5 +1,6 @@
 #include "core/allocation.h"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <shared_mutex>
@@ -115,11 +116,25 @@ std::shared_ptr<Allocation> Allocation::import(Context& context,
   return allocation;
 }
 
+std::shared_ptr<Allocation> Allocation::borrow(Context& context, std::span<std::byte> range) {
+  std::shared_ptr<Allocation> allocation(new Allocation(context, Kind::Device, Owner::Foreign, 0));
+  const backend::MemoryKind kind = context.driver().borrowMemory(range);
+  if (kind == backend::MemoryKind::Host) allocation->kind_ = Kind::Host;
+  if (kind == backend::MemoryKind::Shared) {
+    allocation->kind_ = Kind::Managed;
+    allocation->advice_ = std::make_unique<ManagedAdvice>();
+  }
+  allocation->adopt(range.data(), range.size(), range.data());
+  return allocation;
+}
+
 Allocation::~Allocation() {
   if (address_ == nullptr || !Runtime::isUsable()) return;
   if (kind_ == Kind::Device) context_->counters().deviceMemory.subtract(capacity_);
   try {
-    if (kind_ == Kind::Registered) {
+    if (owner_ == Owner::Foreign) {
+      context_->driver().returnMemory(address_);
+    } else if (kind_ == Kind::Registered) {
       context_->driver().unregisterHostMemory(address_);
     } else if (kind_ == Kind::Imported) {
       context_->driver().closeImportedMemory(address_);
@@ -202,6 +217,13 @@ void removeOwnedBy(const Context& context) {
   });
   lock.unlock();
   for (const auto& allocation : removed) allocation->endLoan();
+}
+
+bool hasManagedVariables() {
+  const std::shared_lock lock(addressSpace().mutex);
+  return std::ranges::any_of(addressSpace().byAddress, [](const auto& entry) {
+    return entry.second->owner() == Allocation::Owner::Process;
+  });
 }
 
 }  // namespace address_space

@@ -33,6 +33,7 @@ class Allocation {
     Lender,   ///< the program frees it while it is lent
     Runtime,  ///< part of an array or a module
     Process,  ///< a __managed__ variable, which outlasts a reset
+    Foreign,  ///< another runtime in the process
   };
 
   /// For the first three kinds. `bytes` is not zero.
@@ -41,6 +42,7 @@ class Allocation {
   static std::shared_ptr<Allocation> registerHost(Context& context, void* address, size_t bytes,
                                                   unsigned flags);
   static std::shared_ptr<Allocation> import(Context& context, const backend::SharedHandle& handle);
+  static std::shared_ptr<Allocation> borrow(Context& context, std::span<std::byte> range);
   ~Allocation();
 
   Context& context() const { return *context_; }
@@ -100,6 +102,7 @@ std::shared_ptr<Allocation> at(const void* address, hipError_t ifUnknown = hipEr
 /// False if it was not listed.
 bool remove(const Allocation& allocation);
 void removeOwnedBy(const Context& context);
+bool hasManagedVariables();
 
 }  // namespace address_space
 

@@ -92,6 +92,8 @@ void Context::retire(const std::shared_ptr<Stream>& stream) {
     const std::lock_guard lock(mutex_);
     streams_.erase(stream);
   };
+  // Its owner may destroy such a queue as soon as the stream is gone.
+  if (stream->mayLoseQueue()) stream->finish();
   if (stream->isIdle()) {
     forget();
   } else {

@@ -128,7 +128,7 @@ void Copy::resolve() {
   // Without this, a freed device pointer would pass for pageable memory.
   const int known = (target_.owner != nullptr) + (source_.owner != nullptr);
   const bool crosses = kind_ == hipMemcpyHostToDevice || kind_ == hipMemcpyDeviceToHost;
-  require(known >= (withinDevice ? 2 : crosses), "a device pointer is in no allocation");
+  require(known >= (withinDevice ? 2 : crosses), "a device pointer is in no allocation: it is freed, or belongs to another context");
 }
 
 hipMemcpyKind Copy::direction() const {

@@ -16,6 +16,11 @@ std::shared_ptr<Context> Device::contextIfOpen() {
   return context_;
 }
 
+bool Device::isUnused() {
+  const std::lock_guard lock(mutex_);
+  return driver_.expired();
+}
+
 Context& Device::open() {
   std::unique_lock lock(mutex_);
   if (context_) return *context_;

@@ -17,6 +17,7 @@ class Device : public Published<Device, hipCtx_t, hipErrorInvalidContext> {
   Device(int ordinal, backend::Adapter& adapter);
 
   int ordinal() const { return ordinal_; }
+  const backend::Adapter& adapter() const { return adapter_; }
   const backend::DeviceInfo& info() const { return adapter_.info(); }
   const hipDeviceProp_t& properties() const { return properties_; }
 
@@ -26,6 +27,8 @@ class Device : public Published<Device, hipCtx_t, hipErrorInvalidContext> {
     return open != nullptr ? *open : this->open();
   }
   std::shared_ptr<Context> contextIfOpen();
+  /// Whether no context of the device is left, not even a closed one.
+  bool isUnused();
 
   /// Waits for the work in flight and destroys all that the program made on the device. As in HIP,
   /// no other thread may use the device meanwhile.

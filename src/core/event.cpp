@@ -20,6 +20,18 @@ Event::Event(Context& context, const hipIpcEventHandle_t& handle)
       timed_(false),
       shared_(std::make_shared<SharedRecordings>(handle)) {}
 
+Event::Event(Context& context, std::shared_ptr<backend::Event> borrowed)
+    : context_(context.shared_from_this()), timed_(false) {
+  const auto timeline = std::make_shared<Timeline>(context_);
+  recording_ = {timeline, timeline->advance(), std::move(borrowed)};
+}
+
+void* Event::nativeHandle() const {
+  const std::optional<Marker> marker = recording();
+  require(marker.has_value(), hipErrorInvalidHandle, "the event was never recorded");
+  return marker->event->share();
+}
+
 hipIpcEventHandle_t Event::share() const {
   require(shared_ != nullptr, hipErrorInvalidConfiguration,
           "the event was made without hipEventInterprocess");

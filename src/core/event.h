@@ -22,8 +22,13 @@ class Event : public Published<Event, hipEvent_t, hipErrorInvalidHandle> {
   /// Another process's event.
   Event(Context& context, const hipIpcEventHandle_t& handle);
 
+  /// Another runtime's event, which has no time.
+  Event(Context& context, std::shared_ptr<backend::Event> borrowed);
+
   Context& context() const { return *context_; }
   hipIpcEventHandle_t share() const;
+  /// The driver's event of the latest recording.
+  void* nativeHandle() const;
 
   void record(Stream& stream);
   void makeWait(Stream& stream) const;

@@ -19,7 +19,7 @@ Fill::Fill(const hipPitchedPtr& target, const backend::Box& box, uint32_t value,
   const bool hasRows = box.rows > 1 || box.slices > 1;
   require(!hasRows || box.rowBytes <= pitch_, "the pitch is less than the width");
   target_ = Region({.memory = target}, box);
-  require(target_.owner != nullptr, "the pointer is in no allocation");
+  require(target_.owner != nullptr, "the pointer is in no allocation: it is freed, pageable or belongs to another context");
   require((reinterpret_cast<uintptr_t>(target.ptr) | (hasRows ? pitch_ : 0)) % elementBytes == 0,
           "the pointer or the pitch is not a multiple of the element's size");
 }

@@ -32,7 +32,7 @@ void setWord(std::string& image, size_t offset, const void* address, uint64_t ad
 bool buildsEagerly() { return !settings::flag(settings::LazyJit, true); }
 
 Function::Function(Module& module, const spirv::KernelRecord& record)
-    : module_(module), record_(record), loaded_(Runtime::instance().deviceCount()) {
+    : module_(module), record_(record), loaded_(Runtime::instance().mostDevices()) {
   publishBorrowed();
 }
 

@@ -5,6 +5,7 @@
 #include "core/allocation.h"
 #include "core/array.h"
 #include "core/context.h"
+#include "core/interop.h"
 
 namespace hipspire::core {
 namespace {
@@ -60,7 +61,8 @@ Region::Region(const Place& place, const backend::Box& box) {
   checkedSum(reinterpret_cast<uintptr_t>(place.memory.ptr), end);
   start = static_cast<std::byte*>(place.memory.ptr) + offsetOf(x, y, z);
 
-  const std::shared_ptr<Allocation> allocation = address_space::find(place.memory.ptr);
+  std::shared_ptr<Allocation> allocation = address_space::find(place.memory.ptr);
+  if (!allocation) allocation = interop::foreignAllocationAt(place.memory.ptr);
   if (!allocation) return;
   allocation->requireRoom(place.memory.ptr, end);
   residence = residenceOf(*allocation);

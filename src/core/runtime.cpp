@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <mutex>
+#include <utility>
 
 #include "core/context.h"
 #include "core/stream.h"
@@ -20,6 +22,10 @@ enum class Phase { Running, Exited, Forked };
 
 std::atomic<Phase> phase = Phase::Running;
 std::atomic<Runtime*> started = nullptr;
+std::mutex starting;
+
+/// A context that the program hands in later may have more devices than the first selection.
+constexpr int kRoomForDevices = 16;
 
 void drainIfRunning() {
   if (Runtime* const runtime = started; runtime != nullptr && Runtime::isUsable()) runtime->drain();
@@ -43,20 +49,51 @@ __attribute__((constructor)) void watchForExit() { thread_local const EarlyExitW
 
 }  // namespace
 
+Runtime* Runtime::ifStarted() { return started.load(std::memory_order_acquire); }
+
 Runtime& Runtime::instance() {
-  struct Outcome {
-    Runtime* runtime = nullptr;
-    const HipError* failure = nullptr;
-  };
-  static const Outcome outcome = []() -> Outcome {
+  Runtime* const runtime = ifStarted();
+  return runtime != nullptr ? *runtime : start();
+}
+
+Runtime& Runtime::start() {
+  static const HipError* failure = nullptr;
+  const std::lock_guard lock(starting);
+  if (ifStarted() == nullptr && failure == nullptr) {
     try {
-      return {.runtime = new Runtime};
+      std::vector<BackendSurvey> surveys = surveyForSelection();
+      const Selection selection = selectDevices(surveys);
+      started = new Runtime({std::move(surveys), selection});
     } catch (const std::exception& error) {
-      return {.failure = new HipError(codeOf(error), error.what())};
+      failure = new HipError(codeOf(error), error.what());
     }
-  }();
-  if (outcome.runtime == nullptr) fail(outcome.failure->code(), outcome.failure->what());
-  return *outcome.runtime;
+  }
+  if (ifStarted() == nullptr) fail(failure->code(), failure->what());
+  return *ifStarted();
+}
+
+void Runtime::runOn(const std::string& backend, backend::Platform platform) {
+  const std::lock_guard lock(starting);
+  Runtime* const running = ifStarted();
+  Selection selection{backend, {}};
+  for (const auto& adapter : platform.adapters) {
+    if (running != nullptr && std::ssize(selection.adapters) == running->mostDevices()) break;
+    if (adapter->obstacle().empty()) selection.adapters.push_back(adapter.get());
+  }
+  std::vector<BackendSurvey> surveys(1);
+  surveys[0].platforms.push_back(std::move(platform));
+  Generation next(std::move(surveys), selection);
+  if (running != nullptr) return running->moveTo(std::move(next));
+  started = new Runtime(std::move(next));
+}
+
+void Runtime::moveTo(Generation next) {
+  for (const auto& device : present_.devices) device->reset();
+  // The new driver's exit handlers may be younger than ours, and would run first.
+  std::atexit(onExit);
+  past_.push_back(std::exchange(present_, std::move(next)));
+  past_.remove_if(
+      [](const Generation& old) { return std::ranges::all_of(old.devices, &Device::isUnused); });
 }
 
 bool Runtime::isUsable() { return phase.load(std::memory_order_relaxed) == Phase::Running; }
@@ -67,19 +104,21 @@ void Runtime::failAsUnusable() {
   fail(hipErrorDeinitialized, "the process is exiting, and the drivers may be gone");
 }
 
-Runtime::Runtime()
-    : surveys_(surveyForSelection()),
-      drainSeconds_(settings::number(settings::CollectEventsTimeout).value_or(30)) {
-  const Selection selection = selectDevices(surveys_);
-  backendName_ = selection.backend;
+Runtime::Generation::Generation(std::vector<BackendSurvey> found, const Selection& selection)
+    : surveys(std::move(found)), backend(selection.backend) {
   for (backend::Adapter* adapter : selection.adapters) {
-    log::info("device ", devices_.size(), ": ", adapter->info().name, " (", backendName_, ")");
-    devices_.push_back(std::make_unique<Device>(deviceCount(), *adapter));
+    log::info("device ", devices.size(), ": ", adapter->info().name, " (", backend, ")");
+    devices.push_back(std::make_unique<Device>(static_cast<int>(devices.size()), *adapter));
   }
+}
+
+Runtime::Runtime(Generation first)
+    : present_(std::move(first)),
+      mostDevices_(std::max(deviceCount(), kRoomForDevices)),
+      drainSeconds_(settings::number(settings::CollectEventsTimeout).value_or(30)) {
   // Registered after the drivers' own handlers, so that it runs before them.
   std::atexit(onExit);
   pthread_atfork(nullptr, nullptr, [] { phase = Phase::Forked; });
-  started = this;
 }
 
 Device& Runtime::device(int ordinal) const {
@@ -87,12 +126,12 @@ Device& Runtime::device(int ordinal) const {
     throw HipError(hipErrorInvalidDevice, "there is no device ", ordinal,
                    "; the numbers run from 0 to ", deviceCount() - 1);
   }
-  return *devices_[ordinal];
+  return *present_.devices[ordinal];
 }
 
 std::vector<std::shared_ptr<Context>> Runtime::openContexts() const {
   std::vector<std::shared_ptr<Context>> contexts;
-  for (const auto& device : devices_) {
+  for (const auto& device : present_.devices) {
     if (auto context = device->contextIfOpen()) contexts.push_back(std::move(context));
   }
   return contexts;
@@ -106,7 +145,9 @@ void Runtime::drain() noexcept {
   try {
     for (const auto& context : openContexts()) {
       if (drainTimedOut_) return;
-      for (const auto& stream : context->streams()) stream->retireInBackground();
+      for (const auto& stream : context->streams()) {
+        if (!stream->mayLoseQueue()) stream->retireInBackground();
+      }
       drainTimedOut_ = !monitor_.waitUntilIdle(*context, deadline);
       if (drainTimedOut_) {
         log::warning("exiting with work unfinished after ", drainSeconds_, " s; see ",

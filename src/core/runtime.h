@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,12 +19,22 @@ class Runtime {
   /// Throws, on every call, if there is no usable device.
   static Runtime& instance();
 
+  /// Null until `instance` or `runOn` has succeeded.
+  static Runtime* ifStarted();
+  /// Starts on the usable devices of a platform, or resets the present devices and moves to those.
+  /// No other thread may use HIP meanwhile.
+  static void runOn(const std::string& backend, backend::Platform platform);
+
   /// False after our exit handler, and in a child forked after first use: no driver may be called.
   static bool isUsable();
   [[noreturn]] static void failAsUnusable();
 
-  const std::string& backendName() const { return backendName_; }
-  int deviceCount() const { return static_cast<int>(devices_.size()); }
+  const std::string& backendName() const { return present_.backend; }
+  /// Whether a driver's object lives for as long as anybody holds it.
+  bool countsReferences() const { return backendName() == "opencl"; }
+  int deviceCount() const { return static_cast<int>(present_.devices.size()); }
+  /// The count never passes this.
+  int mostDevices() const { return mostDevices_; }
   /// Throws hipErrorInvalidDevice.
   Device& device(int ordinal) const;
   std::vector<std::shared_ptr<Context>> openContexts() const;
@@ -33,11 +44,22 @@ class Runtime {
   void drain() noexcept;
 
  private:
-  Runtime();
+  /// The devices of one start, and the adapters behind them.
+  struct Generation {
+    Generation(std::vector<BackendSurvey> found, const Selection& selection);
 
-  std::vector<BackendSurvey> surveys_;
-  std::string backendName_;
-  std::vector<std::unique_ptr<Device>> devices_;
+    std::vector<BackendSurvey> surveys;
+    std::string backend;
+    std::vector<std::unique_ptr<Device>> devices;
+  };
+
+  explicit Runtime(Generation first);
+  static Runtime& start();
+  void moveTo(Generation next);
+
+  Generation present_;
+  std::list<Generation> past_;  ///< those that something, such as a graph, still refers to
+  int mostDevices_;
   Monitor monitor_;
   uint64_t drainSeconds_;
   bool drainTimedOut_ = false;

@@ -1,5 +1,8 @@
 #include "core/stream.h"
 
+#include <chrono>
+
+#include "backend/common.h"
 #include "core/context.h"
 #include "core/runtime.h"
 
@@ -8,6 +11,7 @@ namespace {
 
 /// Bounds what a stream holds on to when the program never waits for it.
 constexpr size_t kKeptBeforeRetiring = 128;
+constexpr std::chrono::milliseconds kIdleQueueAnswers(50);
 
 }  // namespace
 
@@ -35,7 +39,7 @@ Stream::Submission::~Submission() {
 
 bool Stream::hasWorkBeyond(uint64_t sequence) const {
   const uint64_t last = lastWork_;
-  return last > sequence && !timeline_->hasReached(last);
+  return shared_ || (last > sequence && !timeline_->hasReached(last));
 }
 
 std::unique_lock<std::mutex> Stream::lockInOrder() {
@@ -62,6 +66,7 @@ void Stream::followBlockingStreams() {
       if (other->role_ != Role::Blocking || !other->hasWorkBeyond(other->followedByLegacy_)) {
         continue;
       }
+      if (other->shared_) blockingWork = true;
       const Marker marker = other->mark();
       waitLocked(marker);
       other->followedByLegacy_ = marker.sequence;
@@ -84,7 +89,13 @@ Marker Stream::recordLocked(bool timed) {
   return lastMarker_;
 }
 
+/// Another runtime's commands get no numbers, so there may always be some.
+void Stream::countForeignWork() {
+  if (shared_) timeline_->advance();
+}
+
 Marker Stream::markLocked() {
+  countForeignWork();
   const uint64_t last = timeline_->submitted();
   if (lastMarker_.sequence == last) return lastMarker_;
   return timeline_->hasReached(last) ? Marker{timeline_, last, nullptr} : recordLocked(false);
@@ -145,12 +156,26 @@ void Stream::callHost(std::function<void(hipError_t)> action) {
   holdUntil(markLocked(), std::move(action));
 }
 
+bool Stream::isDone() {
+  if (!shared_) return mark().poll();
+  // Only a new marker can tell, and even an idle queue takes a moment to pass one.
+  std::unique_lock lock(mutex_);
+  const Marker earlier = lastMarker_;
+  lock.unlock();
+  if (!earlier.poll()) return false;
+  const Marker marker = mark();
+  const auto deadline = std::chrono::steady_clock::now() + kIdleQueueAnswers;
+  backend::pollUntil(
+      [&] { return marker.hasPassed() || std::chrono::steady_clock::now() > deadline; });
+  return marker.poll();
+}
+
 bool Stream::query() {
   context().checkHealthy();
-  bool done = mark().poll();
+  bool done = isDone();
   if (role_ == Role::Legacy) {
     for (const auto& other : context().streams()) {
-      done = done && (other->role_ != Role::Blocking || other->mark().poll());
+      done = done && (other->role_ != Role::Blocking || other->isDone());
     }
   }
   context().checkHealthy();
@@ -170,7 +195,7 @@ void Stream::synchronise() {
 
 void Stream::finish() {
   const uint64_t last = timeline_->submitted();
-  if (timeline_->hasReached(last)) return;
+  if (timeline_->hasReached(last) && !shared_) return;
   try {
     queue_->finish();
   } catch (const std::exception& error) {
@@ -181,6 +206,27 @@ void Stream::finish() {
 
 void Stream::retireInBackground() {
   if (!isIdle()) Runtime::instance().monitor().post(mark(), nullptr);
+}
+
+backend::NativeHandles Stream::share() {
+  const Submission submission(*this);
+  const backend::NativeHandles handles = queue_->share();
+  shared_ = true;
+  return handles;
+}
+
+void Stream::borrow(std::unique_ptr<backend::Queue> queue, std::shared_ptr<void> lender) {
+  finish();
+  if (shared_) lenders_.push_back(std::move(queue_));
+  mayLoseQueue_ = !lender && !Runtime::instance().countsReferences();
+  lenders_.push_back(std::move(lender));
+  queue_ = std::move(queue);
+  share();
+}
+
+std::optional<backend::NativeHandles> Stream::sharedHandles() {
+  const std::lock_guard lock(mutex_);
+  return shared_ ? std::optional(queue_->share()) : std::nullopt;
 }
 
 }  // namespace hipspire::core

@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <vector>
 
 #include "core/handles.h"
 #include "core/timeline.h"
@@ -67,11 +69,24 @@ class Stream : public Published<Stream, hipStream_t, hipErrorInvalidHandle> {
   /// Has the monitor retire the work so far.
   void retireInBackground();
 
+  /// The queue's handles, behind the legacy stream's work so far. From now on the stream's work
+  /// includes whatever another runtime puts into the queue.
+  backend::NativeHandles share();
+  /// Moves the stream onto another runtime's queue. `lender` is held for as long. No other thread
+  /// may use the stream meanwhile.
+  void borrow(std::unique_ptr<backend::Queue> queue, std::shared_ptr<void> lender);
+  /// What `share` gives, if it or `borrow` has been called.
+  std::optional<backend::NativeHandles> sharedHandles();
+  /// The queue is borrowed and has no count of references, so it is not to be used at exit.
+  bool mayLoseQueue() const { return mayLoseQueue_; }
+
  private:
   bool hasWorkBeyond(uint64_t sequence) const;
   std::unique_lock<std::mutex> lockInOrder();
+  bool isDone();
 
   // These need the lock.
+  void countForeignWork();
   void followBlockingStreams();
   void keep(std::shared_ptr<void> object);
   Marker recordLocked(bool timed);
@@ -82,7 +97,10 @@ class Stream : public Published<Stream, hipStream_t, hipErrorInvalidHandle> {
   std::shared_ptr<Timeline> timeline_;
   Role role_;
   int priority_;
+  std::vector<std::shared_ptr<void>> lenders_;  ///< also earlier queues, which others may still use
   std::unique_ptr<backend::Queue> queue_;
+  std::atomic<bool> shared_ = false;
+  bool mayLoseQueue_ = false;
 
   /// The last command that the program asked for. Markers that only serve ordering do not count,
   /// or the legacy stream and a blocking one would answer each other's forever.

@@ -35,6 +35,8 @@ void createContext(ze_driver_handle_t, const ze_context_desc_t*, ze_context_hand
   publish(std::make_shared<Context>(), context);
 }
 
+void getStatus(ze_context_handle_t context) { find<Context>(context); }
+
 void makeResident(ze_context_handle_t, ze_device_handle_t device, void* address, size_t bytes) {
   find<Device>(device);
   const auto allocation = findAllocation(address);
@@ -88,9 +90,21 @@ void freeMemory(ze_context_handle_t context, void* address) {
   driver().allocations.erase(address);
 }
 
-void classify(ze_context_handle_t, const void* address,
+std::shared_ptr<Allocation> findInContext(ze_context_handle_t context, const void* address) {
+  auto allocation = findAllocation(address);
+  return allocation && allocation->parent == find<Context>(context) ? allocation : nullptr;
+}
+
+void getRange(ze_context_handle_t context, const void* address, void** start, size_t* bytes) {
+  const auto allocation = findInContext(context, address);
+  require(allocation != nullptr, "the range of memory that the context lacks is asked for");
+  *start = allocation->start;
+  *bytes = allocation->bytes;
+}
+
+void classify(ze_context_handle_t context, const void* address,
               ze_memory_allocation_properties_t* properties, ze_device_handle_t* device) {
-  const auto allocation = findAllocation(address);
+  const auto allocation = findInContext(context, address);
   properties->type = allocation ? allocation->type : ZE_MEMORY_TYPE_UNKNOWN;
   if (device != nullptr) *device = allocation ? allocation->device : nullptr;
 }
@@ -101,6 +115,7 @@ TABLE(Context, context) {
   REQUIRE_VERSION_1;
   ENTRY(Context, Create, createContext);
   ENTRY(Context, Destroy, destroy<Context, ze_context_handle_t>);
+  ENTRY(Context, GetStatus, getStatus);
   ENTRY(Context, MakeMemoryResident, makeResident);
   return ZE_RESULT_SUCCESS;
 }
@@ -111,6 +126,7 @@ TABLE(Mem, mem) {
   ENTRY(Mem, AllocHost, allocateOnHost);
   ENTRY(Mem, AllocShared, allocateShared);
   ENTRY(Mem, Free, freeMemory);
+  ENTRY(Mem, GetAddressRange, getRange);
   ENTRY(Mem, GetAllocProperties, classify);
   return ZE_RESULT_SUCCESS;
 }

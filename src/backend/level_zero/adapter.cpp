@@ -1,5 +1,6 @@
 // Lists the Level Zero drivers and their devices.
 
+#include <algorithm>
 #include <mutex>
 
 #include "backend/discover.h"
@@ -12,6 +13,16 @@ namespace {
 class SharedContext {
  public:
   explicit SharedContext(ze_driver_handle_t driver) : driver_(driver) {}
+  /// Another runtime's.
+  explicit SharedContext(ze_context_handle_t context)
+      : borrowed_(std::make_shared<ContextHandle>(ContextHandle::borrow(context))),
+        context_(borrowed_) {}
+
+  bool is(const void* native) {
+    const std::lock_guard lock(mutex_);
+    const auto context = context_.lock();
+    return context && context->get() == native;
+  }
 
   std::shared_ptr<const ContextHandle> open() {
     const std::lock_guard lock(mutex_);
@@ -24,7 +35,8 @@ class SharedContext {
   }
 
  private:
-  ze_driver_handle_t driver_;
+  ze_driver_handle_t driver_ = nullptr;
+  std::shared_ptr<const ContextHandle> borrowed_;
   std::mutex mutex_;
   std::weak_ptr<const ContextHandle> context_;
 };
@@ -42,10 +54,40 @@ class Adapter final : public backend::Adapter {
     return std::make_unique<Device>(description_, context_->open());
   }
 
+  bool hasHandles(const NativeHandles& handles) const override {
+    return handles.platform == description_.driver && handles.device == description_.device &&
+           context_->is(handles.context);
+  }
+
  private:
   Description description_;
   std::shared_ptr<SharedContext> context_;
 };
+
+std::vector<ze_driver_handle_t> startDrivers() {
+  const ze_result_t result = ze().Init(0);
+  if (result == ZE_RESULT_ERROR_UNINITIALIZED) {
+    throw Error(Failure::NotSupported, "no Level Zero driver is installed, or none found a device");
+  }
+  check(result, "start");
+  return enumerate(ze_driver_handle_t{}, ze().DriverGet);
+}
+
+Platform describePlatform(ze_driver_handle_t driver, const std::vector<ze_device_handle_t>& devices,
+                          const std::shared_ptr<SharedContext>& context) {
+  Platform platform{"Level Zero", {}};
+  for (ze_device_handle_t device : devices) {
+    platform.adapters.push_back(std::make_unique<Adapter>(describeDevice(driver, device), context));
+  }
+  return platform;
+}
+
+/// Whether `wanted` is the device or a part of it.
+bool contains(ze_device_handle_t device, const void* wanted) {
+  return device == wanted ||
+         std::ranges::any_of(enumerate(ze_device_handle_t{}, ze().DeviceGetSubDevices, device),
+                             [&](ze_device_handle_t part) { return contains(part, wanted); });
+}
 
 }  // namespace
 }  // namespace hipspire::backend::level_zero
@@ -54,22 +96,31 @@ namespace hipspire::backend {
 
 std::vector<Platform> discoverLevelZero() {
   using namespace level_zero;
-  const ze_result_t result = ze().Init(0);
-  if (result == ZE_RESULT_ERROR_UNINITIALIZED) {
-    throw Error(Failure::NotSupported, "no Level Zero driver is installed, or none found a device");
-  }
-  check(result, "start");
   std::vector<Platform> platforms;
-  for (ze_driver_handle_t driver : enumerate(ze_driver_handle_t{}, ze().DriverGet)) {
-    Platform& platform = platforms.emplace_back();
-    platform.name = "Level Zero";
-    const auto context = std::make_shared<SharedContext>(driver);
-    for (ze_device_handle_t device : enumerate(ze_device_handle_t{}, ze().DeviceGet, driver)) {
-      platform.adapters.push_back(
-          std::make_unique<level_zero::Adapter>(describeDevice(driver, device), context));
-    }
+  for (ze_driver_handle_t driver : startDrivers()) {
+    platforms.push_back(describePlatform(driver,
+                                         enumerate(ze_device_handle_t{}, ze().DeviceGet, driver),
+                                         std::make_shared<SharedContext>(driver)));
   }
   return platforms;
+}
+
+Platform borrowLevelZeroContext(const NativeHandles& handles) {
+  using namespace level_zero;
+  auto* const driver = static_cast<ze_driver_handle_t>(handles.platform);
+  if (std::ranges::count(startDrivers(), driver) == 0) {
+    throw Error(Failure::InvalidValue, "the driver is not one that the Level Zero loader lists");
+  }
+  // No query tells a context's devices; zeContextCreate gives it all of the driver's.
+  auto devices = enumerate(ze_device_handle_t{}, ze().DeviceGet, driver);
+  if (std::erase_if(devices, [&](auto* device) { return contains(device, handles.device); }) == 0) {
+    throw Error(Failure::InvalidValue, "the device is not one of the Level Zero driver");
+  }
+  devices.insert(devices.begin(), static_cast<ze_device_handle_t>(handles.device));
+  auto* const context = static_cast<ze_context_handle_t>(handles.context);
+  if (context == nullptr) throw Error(Failure::InvalidValue, "the context is null");
+  check(ze().ContextGetStatus(context), "use the context");
+  return describePlatform(driver, devices, std::make_shared<SharedContext>(context));
 }
 
 }  // namespace hipspire::backend

@@ -19,7 +19,7 @@ namespace hipspire::backend::level_zero {
   F(DeviceGet) F(DeviceGetProperties) F(DeviceGetComputeProperties) F(DeviceGetModuleProperties) \
   F(DeviceGetCommandQueueGroupProperties) F(DeviceGetMemoryProperties) \
   F(DeviceGetMemoryAccessProperties) F(DeviceGetCacheProperties) F(DevicePciGetPropertiesExt) \
-  F(DeviceCanAccessPeer) \
+  F(DeviceCanAccessPeer) F(DeviceGetSubDevices) F(ContextGetStatus) F(MemGetAddressRange) \
   F(ContextCreate) F(ContextDestroy) F(ContextMakeMemoryResident) \
   F(MemAllocDevice) F(MemAllocHost) F(MemAllocShared) F(MemFree) F(MemGetAllocProperties) \
   F(ModuleCreate) F(ModuleDestroy) F(ModuleGetProperties) F(ModuleGetNativeBinary) \

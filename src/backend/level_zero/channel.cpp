@@ -19,6 +19,9 @@ class ImmediateChannel final : public Channel {
           "create an immediate command list");
   }
 
+  explicit ImmediateChannel(ze_command_list_handle_t list) : list_(ListHandle::borrow(list)) {}
+
+  void describe(NativeHandles& handles) const override { handles.list = list_.get(); }
   bool isInOrder() const override { return inOrder_; }
   ze_command_list_handle_t begin() override { return list_.get(); }
   void submit() override {}
@@ -29,8 +32,8 @@ class ImmediateChannel final : public Channel {
   }
 
  private:
-  bool inOrder_;
-  bool synchronizes_;
+  bool inOrder_ = false;
+  bool synchronizes_ = false;
   ListHandle list_;
 };
 
@@ -42,6 +45,14 @@ class RegularChannel final : public Channel {
     check(ze().CommandQueueCreate(context_, device_, &descriptor, queue_.receive()),
           "create a command queue");
   }
+
+  RegularChannel(const Settings& settings, ze_command_queue_handle_t queue)
+      : context_(settings.context),
+        device_(settings.device.device),
+        ordinal_(settings.device.compute.ordinal),
+        queue_(QueueHandle::borrow(queue)) {}
+
+  void describe(NativeHandles& handles) const override { handles.queue = queue_.get(); }
 
   ze_command_list_handle_t begin() override {
     if (running_.size() >= kMostRunning) pollUntil([this] { return oldestIsDone(); });
@@ -105,6 +116,17 @@ std::unique_ptr<Channel> Channel::open(const Settings& settings, const Engines& 
       settings.urgent ? ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH : ZE_COMMAND_QUEUE_PRIORITY_NORMAL;
   if (settings.immediate) return std::make_unique<ImmediateChannel>(settings, descriptor);
   return std::make_unique<RegularChannel>(settings, descriptor);
+}
+
+std::unique_ptr<Channel> Channel::borrow(const Settings& settings, const NativeHandles& handles) {
+  if (handles.list != nullptr) {
+    return std::make_unique<ImmediateChannel>(static_cast<ze_command_list_handle_t>(handles.list));
+  }
+  if (handles.queue == nullptr) {
+    throw Error(Failure::InvalidValue, "the queue and the immediate list are both null");
+  }
+  return std::make_unique<RegularChannel>(settings,
+                                          static_cast<ze_command_queue_handle_t>(handles.queue));
 }
 
 }  // namespace hipspire::backend::level_zero

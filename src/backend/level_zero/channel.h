@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/level_zero/description.h"
+#include "backend/native.h"
 
 namespace hipspire::backend::level_zero {
 
@@ -17,7 +18,12 @@ class Channel {
   };
 
   static std::unique_ptr<Channel> open(const Settings& settings, const Engines& engines);
+  /// Another runtime's list, or its queue, which must be of the first group that computes.
+  static std::unique_ptr<Channel> borrow(const Settings& settings, const NativeHandles& handles);
   virtual ~Channel() = default;
+
+  /// Fills in the queue or the list.
+  virtual void describe(NativeHandles& handles) const = 0;
 
   virtual bool isInOrder() const { return false; }
   /// The list to append to. What an earlier call left unsubmitted may or may not run.

@@ -188,6 +188,7 @@ class Reader {
 
 Description describeDevice(ze_driver_handle_t driver, ze_device_handle_t device) {
   Description description;
+  description.driver = driver;
   description.device = device;
   const Reader reader(driver, description);
   return description;

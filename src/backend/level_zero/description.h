@@ -22,6 +22,7 @@ struct Timer {
 
 /// What is known of a device before it is opened.
 struct Description {
+  ze_driver_handle_t driver = nullptr;
   ze_device_handle_t device = nullptr;
   uint32_t apiVersion = 0;
   Engines compute;

@@ -79,7 +79,8 @@ void Device::release(MemoryKind kind, void* address) {
 std::unique_ptr<backend::Queue> Device::createQueue(int priority) {
   const Channel::Settings settings{context(), description_, immediateLists_, priority < 0,
                                    queuesCreated_++};
-  return std::make_unique<Queue>(settings, events_, clock_);
+  return std::make_unique<Queue>(settings, Channel::open(settings, description_.compute), events_,
+ clock_);
 }
 
 std::unique_ptr<backend::Kernel> Device::build(const Program& program) {
@@ -103,6 +104,41 @@ void Device::enablePeer(backend::Device& peer) {
     makeResident(description_.device, address, bytes);
   }
   owner.users_.insert(description_.device);
+}
+
+std::unique_ptr<backend::Queue> Device::borrowQueue(const NativeHandles& handles) {
+  const Channel::Settings settings{context(), description_, handles.list != nullptr, false, 0};
+  auto queue = std::make_unique<Queue>(settings, Channel::borrow(settings, handles), events_, clock_);
+  queue->share();
+  return queue;
+}
+
+std::shared_ptr<backend::Event> Device::borrowEvent(void* native) {
+  auto event = std::make_shared<Event>(static_cast<ze_event_handle_t>(native));
+  event->isComplete();  // throws for an event that the host cannot see
+  return event;
+}
+
+std::optional<ForeignMemory> Device::identifyMemory(const void* address) {
+  auto memory =
+      blank<ze_memory_allocation_properties_t>(ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
+  ze_device_handle_t owner = nullptr;
+  check(ze().MemGetAllocProperties(context(), address, &memory, &owner), "classify memory");
+  const bool onDevice = memory.type == ZE_MEMORY_TYPE_DEVICE;
+  if (memory.type == ZE_MEMORY_TYPE_UNKNOWN || (onDevice && owner != description_.device)) return {};
+  void* start = nullptr;
+  size_t bytes = 0;
+  check(ze().MemGetAddressRange(context(), address, &start, &bytes), "classify memory");
+  const MemoryKind visible =
+      memory.type == ZE_MEMORY_TYPE_HOST ? MemoryKind::Host : MemoryKind::Shared;
+  return ForeignMemory{onDevice ? MemoryKind::Device : visible,
+                       {static_cast<std::byte*>(start), bytes}};
+}
+
+MemoryKind Device::borrowMemory(std::span<std::byte> range) {
+  const std::optional<ForeignMemory> whole = identifyMemory(range.data());
+  if (!whole) throw unknownToContext(range.data(), info());
+  return kindOfPart(*whole, range);
 }
 
 }  // namespace hipspire::backend::level_zero

@@ -19,6 +19,11 @@ class Device final : public backend::Device {
   bool canReach(backend::Device& peer) override;
   void enablePeer(backend::Device& peer) override;
 
+  std::unique_ptr<backend::Queue> borrowQueue(const NativeHandles& handles) override;
+  std::shared_ptr<backend::Event> borrowEvent(void* native) override;
+  std::optional<ForeignMemory> identifyMemory(const void* address) override;
+  MemoryKind borrowMemory(std::span<std::byte> range) override;
+
  private:
   ze_context_handle_t context() const { return context_->get(); }
   MemoryHandle allocateBlock(MemoryKind kind, size_t bytes) const;

@@ -33,6 +33,15 @@ void EventPool::giveBack(Slot slot, bool armed) {
   }
 }
 
+void EventPool::giveBackShared(Slot slot) {
+  constexpr size_t kResting = 4096;
+  const std::lock_guard lock(mutex_);
+  shared_.push_back(slot);
+  if (shared_.size() <= kResting) return;
+  armed_.push_back(shared_.front());
+  shared_.pop_front();
+}
+
 EventPool::Slot EventPool::create() {
   constexpr uint32_t kFirstCapacity = 32;
   constexpr uint32_t kLargestCapacity = 4096;
@@ -111,11 +120,21 @@ void Clock::patrol(const std::stop_token& stop) {
   }
 }
 
-Event::Event(EventPool& pool, Clock* clock) : pool_(pool), clock_(clock), slot_(pool.take()) {}
+Event::Event(EventPool& pool, Clock* clock) : pool_(&pool), clock_(clock), slot_(pool.take()) {}
 
 Event::~Event() {
   if (clock_ != nullptr) clock_->forget(*this);
-  pool_.giveBack(slot_, armed_);
+  if (pool_ == nullptr) return;
+  if (shared_) {
+    pool_->giveBackShared(slot_);
+  } else {
+    pool_->giveBack(slot_, armed_);
+  }
+}
+
+void* Event::share() {
+  shared_ = true;
+  return get();
 }
 
 void Event::arm() {

@@ -31,6 +31,9 @@ class EventPool {
   Slot take();
   /// `armed` says that it has been signalled or is going to be.
   void giveBack(Slot slot, bool armed);
+  /// For an armed event that another runtime has seen. Its commands may still wait for the event,
+  /// so that is reused only after thousands more have come back this way.
+  void giveBackShared(Slot slot);
 
  private:
   struct Chunk {
@@ -49,6 +52,7 @@ class EventPool {
   std::vector<Chunk> chunks_;
   std::vector<Slot> clear_;
   std::deque<Slot> armed_;
+  std::deque<Slot> shared_;
 };
 
 /// Turns a device's timestamps, which wrap, into time.
@@ -88,6 +92,8 @@ class Event final : public backend::Event {
  public:
   /// `clock` is null for an event without a time.
   Event(EventPool& pool, Clock* clock);
+  /// Another runtime's.
+  explicit Event(ze_event_handle_t borrowed) : slot_{borrowed} {}
   ~Event() override;
 
   ze_event_handle_t get() const { return slot_.event; }
@@ -99,14 +105,16 @@ class Event final : public backend::Event {
   bool isComplete() override;
   void wait() override;
   double nanosecondsSince(backend::Event& start) override;
+  void* share() override;
 
  private:
   Clock::Reading reading() const { return {*slot_.timestamp, pendingAt_.load()}; }
 
-  EventPool& pool_;
-  Clock* clock_;
+  EventPool* pool_ = nullptr;
+  Clock* clock_ = nullptr;
   EventPool::Slot slot_;
   bool armed_ = false;
+  std::atomic<bool> shared_ = false;
   std::atomic<Clock::HostTime> pendingAt_;
 };
 

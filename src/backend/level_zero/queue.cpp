@@ -26,6 +26,10 @@ class Gate final : public backend::Gate {
   std::atomic<bool> opened_ = false;
 };
 
+void appendBarrier(ze_command_list_handle_t list) {
+  check(ze().CommandListAppendBarrier(list, nullptr, 0, nullptr), "order commands");
+}
+
 void appendCopy(ze_command_list_handle_t list, void* target, const void* source, size_t bytes) {
   check(ze().CommandListAppendMemoryCopy(list, target, source, bytes, nullptr, 0, nullptr),
         "copy memory");
@@ -33,11 +37,11 @@ void appendCopy(ze_command_list_handle_t list, void* target, const void* source,
 
 }  // namespace
 
-Queue::Queue(const Channel::Settings& settings, EventPool& events, Clock& clock)
+Queue::Queue(const Channel::Settings& settings, std::unique_ptr<Channel> compute, EventPool& events, Clock& clock)
     : settings_(settings),
       events_(events),
       clock_(clock),
-      compute_(Channel::open(settings, settings.device.compute)) {}
+      compute_(std::move(compute)) {}
 
 // The driver counts no references, so nothing may be left running. Waiting itself needs memory.
 Queue::~Queue() {
@@ -62,16 +66,18 @@ void Queue::submit(Append append, bool isBarrier) {
     ze_event_handle_t event = prerequisite->get();
     check(ze().CommandListAppendWaitOnEvents(list, 1, &event), "wait for an event");
   }
-  if (needsBarrier_ && !isBarrier) {
-    check(ze().CommandListAppendBarrier(list, nullptr, 0, nullptr), "order commands");
-  }
+  const bool fenced = shared_ && !compute_->isInOrder();
+  if ((needsBarrier_ || fenced) && !isBarrier) appendBarrier(list);
   needsBarrier_ = !compute_->isInOrder();
   append(list);
+  if (fenced && !isBarrier) appendBarrier(list);
   compute_->submit();
   if (isBarrier) needsBarrier_ = false;
   std::ranges::move(prerequisites_, std::back_inserter(awaited_));
   prerequisites_.clear();
 }
+
+void Queue::submitBarrier() { submit(appendBarrier, true); }
 
 std::shared_ptr<Event> Queue::mark(bool timed) {
   while (!loans_.empty() && loans_.front().until->isComplete()) loans_.pop_front();
@@ -122,7 +128,9 @@ void Queue::copyOnCopyEngine(void* target, const void* source, size_t bytes) {
 
 void Queue::copy(void* target, const void* source, size_t bytes) {
   const std::lock_guard lock(mutex_);
-  if (suitsCopyEngine(target, source, bytes)) return copyOnCopyEngine(target, source, bytes);
+  if (!shared_ && suitsCopyEngine(target, source, bytes)) {
+ return copyOnCopyEngine(target, source, bytes);
+}
   submit([&](auto list) { appendCopy(list, target, source, bytes); });
 }
 
@@ -166,6 +174,7 @@ std::shared_ptr<backend::Event> Queue::record(bool timed) {
 void Queue::waitFor(const std::shared_ptr<backend::Event>& event) {
   const std::lock_guard lock(mutex_);
   prerequisites_.push_back(std::static_pointer_cast<Event>(event));
+  if (shared_) submitBarrier();
 }
 
 std::shared_ptr<backend::Gate> Queue::hold() {
@@ -182,6 +191,15 @@ void Queue::finish() {
   const std::shared_ptr<Event> end = mark(false);
   lock.unlock();
   end->wait();
+}
+
+NativeHandles Queue::share() {
+  const std::lock_guard lock(mutex_);
+  if (!shared_) submitBarrier();
+  shared_ = true;
+  NativeHandles handles{settings_.device.driver, settings_.device.device, settings_.context};
+  compute_->describe(handles);
+  return handles;
 }
 
 }  // namespace hipspire::backend::level_zero

@@ -9,7 +9,7 @@ namespace hipspire::backend::level_zero {
 /// engine, and events order a copy engine's among them.
 class Queue final : public backend::Queue {
  public:
-  Queue(const Channel::Settings& settings, EventPool& events, Clock& clock);
+  Queue(const Channel::Settings& settings, std::unique_ptr<Channel> compute, EventPool& events, Clock& clock);
   ~Queue() override;
 
   void launch(backend::Kernel& kernel, const Launch& launch) override;
@@ -21,6 +21,7 @@ class Queue final : public backend::Queue {
   void waitFor(const std::shared_ptr<backend::Event>& event) override;
   std::shared_ptr<backend::Gate> hold() override;
   void finish() override;
+  NativeHandles share() override;
 
  private:
   using Events = std::vector<std::shared_ptr<Event>>;
@@ -33,6 +34,7 @@ class Queue final : public backend::Queue {
 
   template <typename Append>
   void submit(Append append, bool isBarrier = false);
+  void submitBarrier();
   std::shared_ptr<Event> mark(bool timed);
   bool suitsCopyEngine(const void* target, const void* source, size_t bytes) const;
   void copyOnCopyEngine(void* target, const void* source, size_t bytes);
@@ -47,6 +49,8 @@ class Queue final : public backend::Queue {
   Events awaited_;        ///< what commands since the last mark wait for
   std::deque<Loan> loans_;
   bool needsBarrier_ = false;
+  /// Another runtime appends too, so nothing is put off, and each command is between barriers.
+  bool shared_ = false;
 
   // Last, since lists refer to events until they are destroyed.
   std::unique_ptr<Channel> compute_;

@@ -5,6 +5,7 @@
 #include "backend/common.h"
 #include "backend/discover.h"
 #include "backend/opencl/device.h"
+#include "backend/opencl/native.h"
 #include "support/log.h"
 #include "support/settings.h"
 
@@ -169,7 +170,18 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
 /// Devices that get one context, which lives while one of them is open.
 class ContextGroup {
  public:
+  /// With a context of another runtime's, that is the one; otherwise it is made when needed.
+  explicit ContextGroup(std::shared_ptr<const ContextHandle> borrowed)
+      : borrowed_(std::move(borrowed)) {}
+
   void add(cl_device_id device) { devices_.push_back(device); }
+
+  bool is(const void* native) {
+    if (borrowed_) return borrowed_->get() == native;
+    const std::lock_guard lock(mutex_);
+    const std::shared_ptr<Context> context = context_.lock();
+    return context && context->get() == native;
+  }
 
   std::shared_ptr<Context> open(cl_platform_id platform, Strategy strategy) {
     const std::lock_guard lock(mutex_);
@@ -177,14 +189,17 @@ class ContextGroup {
     if (context) return context;
     const cl_context_properties properties[] = {
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
-    ContextHandle handle(create("create a context", cl().CreateContext, properties, devices_.size(),
-                                devices_.data(), nullptr, nullptr));
+    ContextHandle handle =
+        borrowed_ ? ContextHandle::borrow(borrowed_->get())
+                  : ContextHandle(create("create a context", cl().CreateContext, properties,
+                                         devices_.size(), devices_.data(), nullptr, nullptr));
     context = std::make_shared<Context>(std::move(handle), platform, strategy);
     context_ = context;
     return context;
   }
 
  private:
+  std::shared_ptr<const ContextHandle> borrowed_;
   std::vector<cl_device_id> devices_;
   std::mutex mutex_;
   std::weak_ptr<Context> context_;
@@ -207,6 +222,10 @@ class Adapter final : public backend::Adapter {
                                     group_->open(description_.platform, *description_.strategy));
   }
 
+  bool hasHandles(const NativeHandles& handles) const override {
+    return handles.device == description_.id && group_->is(handles.context);
+  }
+
  private:
   Description description_;
   std::shared_ptr<ContextGroup> group_;
@@ -219,17 +238,21 @@ bool gainsFromSharedContext(const Description& device) {
   return device.strategy == Strategy::Usm;
 }
 
-Platform describePlatform(cl_platform_id id) {
-  Platform platform{queryText(cl().GetPlatformInfo, id, CL_PLATFORM_NAME), {}};
+std::vector<cl_device_id> devicesOf(cl_platform_id id) {
   cl_uint count = 0;
-  if (cl().GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) return platform;
+  if (cl().GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) return {};
   std::vector<cl_device_id> devices(count);
   check(cl().GetDeviceIDs(id, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr), "list devices");
+  return devices;
+}
 
+Platform describePlatform(cl_platform_id id, const std::vector<cl_device_id>& devices,
+                          const std::shared_ptr<const ContextHandle>& borrowed = nullptr) {
+  Platform platform{queryText(cl().GetPlatformInfo, id, CL_PLATFORM_NAME), {}};
   std::map<Strategy, std::shared_ptr<ContextGroup>> sharedGroups;
   for (cl_device_id device : devices) {
     Description description = describeDevice(id, platform.name, device);
-    auto group = std::make_shared<ContextGroup>();
+    auto group = std::make_shared<ContextGroup>(borrowed);
     if (gainsFromSharedContext(description)) {
       group = sharedGroups.try_emplace(*description.strategy, group).first->second;
     }
@@ -255,8 +278,19 @@ std::vector<Platform> discoverOpenCl() {
   check(cl().GetPlatformIDs(count, ids.data(), nullptr), "list platforms");
   std::vector<Platform> platforms;
   platforms.reserve(count);
-  for (cl_platform_id id : ids) platforms.push_back(describePlatform(id));
+  for (cl_platform_id id : ids) platforms.push_back(describePlatform(id, devicesOf(id)));
   return platforms;
+}
+
+Platform borrowOpenClContext(const NativeHandles& handles) {
+  using namespace opencl;
+  checkHandles(handles);
+  const auto context = std::make_shared<const ContextHandle>(retainContext(handles));
+  auto devices = queryList<cl_device_id>(cl().GetContextInfo, context->get(), CL_CONTEXT_DEVICES);
+  // A sub-device need not be on the context's list.
+  std::erase(devices, handles.device);
+  devices.insert(devices.begin(), static_cast<cl_device_id>(handles.device));
+  return describePlatform(static_cast<cl_platform_id>(handles.platform), devices, context);
 }
 
 }  // namespace hipspire::backend

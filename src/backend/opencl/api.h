@@ -17,6 +17,7 @@ namespace hipspire::backend::opencl {
 #define HIPSPIRE_OPENCL_FUNCTIONS(F) \
   F(GetPlatformIDs) F(GetPlatformInfo) F(GetExtensionFunctionAddressForPlatform) \
   F(GetDeviceIDs) F(GetDeviceInfo) F(CreateContext) F(ReleaseContext) \
+  F(RetainContext) F(GetContextInfo) F(RetainCommandQueue) F(GetCommandQueueInfo) F(RetainEvent) \
   F(CreateCommandQueueWithProperties) F(ReleaseCommandQueue) F(Flush) F(Finish) \
   F(CreateBuffer) F(CreateBufferWithProperties) F(ReleaseMemObject) F(GetMemObjectInfo) \
   F(SVMAlloc) F(SVMFree) \

@@ -1,6 +1,10 @@
 #include "backend/opencl/device.h"
 
+#include <sys/mman.h>
+
+#include "backend/common.h"
 #include "backend/opencl/kernel.h"
+#include "backend/opencl/native.h"
 #include "backend/opencl/queue.h"
 
 namespace hipspire::backend::opencl {
@@ -33,16 +37,19 @@ void* Device::allocate(MemoryKind kind, size_t bytes) {
 
 void Device::release(MemoryKind /*kind*/, void* address) { memory().release(address); }
 
-std::unique_ptr<backend::Queue> Device::createQueue(int priority) {
+QueueHandle Device::createNativeQueue(int priority) const {
   // Profiling cannot be turned on later, and any event may be asked for its time.
   std::vector<cl_queue_properties> properties{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE};
   if (priority < 0 && info().highestPriority < 0) {
     properties.insert(properties.end(), {CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_HIGH_KHR});
   }
   properties.push_back(0);
-  QueueHandle queue(create("create a queue", cl().CreateCommandQueueWithProperties, context(), id(),
+  return QueueHandle(create("create a queue", cl().CreateCommandQueueWithProperties, context(), id(),
                            properties.data()));
-  return std::make_unique<Queue>(*this, std::move(queue));
+}
+
+std::unique_ptr<backend::Queue> Device::createQueue(int priority) {
+  return std::make_unique<Queue>(*this, createNativeQueue(priority));
 }
 
 std::unique_ptr<backend::Kernel> Device::build(const Program& program) {
@@ -57,5 +64,38 @@ bool Device::canReach(backend::Device& peer) {
   const auto* other = dynamic_cast<Device*>(&peer);
   return other != nullptr && info().systemMemory && other->info().systemMemory;
 }
+
+std::shared_ptr<void> Device::allocateAt(uintptr_t address, size_t bytes) {
+  if (!info().systemMemory) return nullptr;
+  // Without MAP_FIXED the address is a wish, which the system grants if the range is free.
+  void* const mapped = mmap(reinterpret_cast<void*>(address), bytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return nullptr;
+  std::shared_ptr<void> memory(mapped, [bytes](void* start) { munmap(start, bytes); });
+  return reinterpret_cast<uintptr_t>(mapped) == address ? memory : nullptr;
+}
+
+std::unique_ptr<backend::Queue> Device::borrowQueue(const NativeHandles& handles) {
+  checkHandles(handles);
+  return std::make_unique<Queue>(*this, retainQueue(handles));
+}
+
+std::shared_ptr<backend::Event> Device::borrowEvent(void* native) {
+  return makeEvent(*this, retainEvent(native, context()));
+}
+
+std::optional<ForeignMemory> Device::identifyMemory(const void* address) {
+  return memory().identify(id(), address);
+}
+
+MemoryKind Device::borrowMemory(std::span<std::byte> range) {
+  if (const auto whole = identifyMemory(range.data())) return kindOfPart(*whole, range);
+  if (description_.strategy == Strategy::Usm) throw unknownToContext(range.data(), info());
+  // No query tells of SVM, so the caller is believed.
+  memory().borrow(range);
+  return MemoryKind::Device;
+}
+
+void Device::returnMemory(void* start) { memory().giveBack(start); }
 
 }  // namespace hipspire::backend::opencl

@@ -35,6 +35,7 @@ class Device final : public backend::Device {
   Device(const Description& description, std::shared_ptr<Context> context);
 
   cl_device_id id() const { return description_.id; }
+  cl_platform_id platform() const { return description_.platform; }
   cl_context context() const { return context_->get(); }
   Memory& memory() const { return context_->memory(); }
   const Quirks& quirks() const { return description_.quirks; }
@@ -46,6 +47,16 @@ class Device final : public backend::Device {
   std::unique_ptr<backend::Kernel> build(const Program& program) override;
   void* registerHostMemory(void* address, size_t bytes) override;
   bool canReach(backend::Device& peer) override;
+  std::shared_ptr<void> allocateAt(uintptr_t address, size_t bytes) override;
+
+  std::unique_ptr<backend::Queue> borrowQueue(const NativeHandles& handles) override;
+  std::shared_ptr<backend::Event> borrowEvent(void* native) override;
+  std::optional<ForeignMemory> identifyMemory(const void* address) override;
+  MemoryKind borrowMemory(std::span<std::byte> range) override;
+  void returnMemory(void* start) override;
+
+  /// In order, with profiling on.
+  QueueHandle createNativeQueue(int priority) const;
 
  private:
   const Description& description_;

@@ -82,6 +82,22 @@ void Memory::release(void* address) {
   releaseBlock(entry.mapped().start);
 }
 
+void Memory::borrow(std::span<std::byte> range) {
+  declareForeignBlock(range.data(), true);
+  const std::lock_guard lock(mutex_);
+  blocks_.emplace(range.data(),
+                  Block{range.data(), range.size(), usesHeap(MemoryKind::Device), true});
+}
+
+void Memory::giveBack(void* start) {
+  std::unique_lock lock(mutex_);
+  const auto entry = blocks_.find(start);
+  if (entry == blocks_.end() || !entry->second.borrowed) return;
+  blocks_.erase(entry);
+  lock.unlock();
+  declareForeignBlock(start, false);
+}
+
 bool Memory::isInDriverBlock(void* address) {
   const std::lock_guard lock(mutex_);
   const auto next = blocks_.upper_bound(address);
@@ -92,17 +108,19 @@ bool Memory::isInDriverBlock(void* address) {
 
 void Memory::fill(cl_command_queue queue, void* target, std::span<const std::byte> pattern,
                   size_t bytes) {
-  if (isInDriverBlock(target))
+  if (isInDriverBlock(target) || identify(nullptr, target))
     return check(fillBlock(queue, target, pattern, bytes), "fill memory");
   // Drivers fill only what they know, so the memory is lent to a buffer, which lives until its
   // commands are done. Reading it onto itself is free where the driver made no copy.
   const BufferHandle buffer(create("fill memory", cl().CreateBuffer, context_,
                                    CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, target));
+  EventHandle filled;  // a borrowed queue may be out of order
   check(cl().EnqueueFillBuffer(queue, buffer.get(), pattern.data(), pattern.size(), 0, bytes, 0,
-                               nullptr, nullptr),
+                               nullptr, filled.receive()),
         "fill memory");
+  cl_event first = filled.get();
   check(
-      cl().EnqueueReadBuffer(queue, buffer.get(), CL_FALSE, 0, bytes, target, 0, nullptr, nullptr),
+      cl().EnqueueReadBuffer(queue, buffer.get(), CL_FALSE, 0, bytes, target, 1, &first, nullptr),
       "fill memory");
 }
 

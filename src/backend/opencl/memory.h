@@ -38,6 +38,15 @@ class Memory {
   void release(void* address);
   void fill(cl_command_queue queue, void* target, std::span<const std::byte> pattern, size_t bytes);
 
+  /// As Device::identifyMemory. With no device, memory of any will do.
+  virtual std::optional<ForeignMemory> identify(cl_device_id /*device*/, const void* /*address*/) {
+    return std::nullopt;
+  }
+  /// For another runtime's memory that `identify` does not know.
+  void borrow(std::span<std::byte> range);
+  /// Does nothing for an address that was not borrowed.
+  void giveBack(void* start);
+
   virtual void copy(cl_command_queue queue, void* target, const void* source, size_t bytes) = 0;
 
   virtual cl_int setPointer(cl_kernel kernel, cl_uint index, void* pointer) = 0;
@@ -57,12 +66,17 @@ class Memory {
   virtual void releaseBlock(void* block) = 0;
   virtual cl_int fillBlock(cl_command_queue queue, void* target, std::span<const std::byte> pattern,
                            size_t bytes) = 0;
+  /// Tells kernels of a block that another runtime allocated, or that it has gone.
+  virtual void declareForeignBlock(void* /*block*/, bool /*present*/) {
+    throw Error(Failure::NotSupported, "a buffer of another runtime has no address for kernels");
+  }
 
  private:
   struct Block {
     void* start;
     size_t bytes;
     bool onHeap;
+    bool borrowed = false;
   };
 
   bool isInDriverBlock(void* address);

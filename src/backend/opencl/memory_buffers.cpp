@@ -29,10 +29,12 @@ class BufferMemory final : public Memory {
       // No command copies from host to host. A buffer lives until its commands are done.
       const BufferHandle staging(create("allocate a staging buffer", cl().CreateBuffer, context(),
                                         CL_MEM_READ_WRITE, bytes, nullptr));
+      EventHandle written;  // a borrowed queue may be out of order
       check(cl().EnqueueWriteBuffer(queue, staging.get(), CL_FALSE, 0, bytes, source, 0, nullptr,
-                                    nullptr),
+                                    written.receive()),
             "copy memory");
-      status = cl().EnqueueReadBuffer(queue, staging.get(), CL_FALSE, 0, bytes, target, 0, nullptr,
+      cl_event first = written.get();
+      status = cl().EnqueueReadBuffer(queue, staging.get(), CL_FALSE, 0, bytes, target, 1, &first,
                                       nullptr);
     }
     check(status, "copy memory");

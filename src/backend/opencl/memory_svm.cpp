@@ -52,6 +52,11 @@ class SvmMemory final : public Memory {
                                   nullptr);
   }
 
+  void declareForeignBlock(void* block, bool present) override {
+    if (present) return list_.add(block);
+    list_.remove(block);
+  }
+
   Strategy strategy_;
   AllocationList list_{CL_KERNEL_EXEC_INFO_SVM_PTRS};
   void* anchor_ = nullptr;  ///< keeps the list from being empty

@@ -19,6 +19,7 @@ class Event final : public backend::Event {
   Event(EventHandle event, bool poll) : event_(std::move(event)), poll_(poll) {}
 
   cl_event get() const { return event_.get(); }
+  void* share() override { return get(); }
 
   bool isComplete() override {
     cl_int state = CL_QUEUED;
@@ -70,40 +71,71 @@ class Gate final : public backend::Gate {
 
 }  // namespace
 
-Queue::Queue(Device& device, QueueHandle queue) : device_(device), queue_(std::move(queue)) {}
+std::shared_ptr<backend::Event> makeEvent(const Device& device, EventHandle event) {
+  return std::make_shared<Event>(std::move(event), device.quirks().spinsWhileWaiting);
+}
+
+Queue::Queue(Device& device, QueueHandle queue)
+    : device_(device),
+      queue_(std::move(queue)),
+      properties_(query<cl_command_queue_properties>(cl().GetCommandQueueInfo, queue_.get(),
+                                                     CL_QUEUE_PROPERTIES)) {}
 
 void Queue::flush() { check(cl().Flush(queue_.get()), "submit commands"); }
 
-void Queue::launch(backend::Kernel& kernel, const Launch& launch) {
-  static_cast<Kernel&>(kernel).enqueue(queue_.get(), launch);
+void Queue::keepOrder() {
+  if ((properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) return;
+  check(cl().EnqueueBarrierWithWaitList(queue_.get(), 0, nullptr, nullptr), "order commands");
+}
+
+template <typename Enqueue>
+void Queue::submit(Enqueue enqueue) {
+  keepOrder();
+  enqueue();
+  keepOrder();
   flush();
 }
 
+void Queue::launch(backend::Kernel& kernel, const Launch& launch) {
+  submit([&] { static_cast<Kernel&>(kernel).enqueue(queue_.get(), launch); });
+}
+
 void Queue::copy(void* target, const void* source, size_t bytes) {
-  device_.memory().copy(queue_.get(), target, source, bytes);
-  flush();
+  submit([&] { device_.memory().copy(queue_.get(), target, source, bytes); });
 }
 
 void Queue::copyBox(void* target, Strides targetStrides, const void* source, Strides sourceStrides,
                     Box box) {
-  copyByRows(target, targetStrides, source, sourceStrides, box,
-             [this](void* to, const void* from, size_t bytes) {
-               device_.memory().copy(queue_.get(), to, from, bytes);
-             });
-  flush();
+  submit([&] {
+    copyByRows(target, targetStrides, source, sourceStrides, box,
+               [this](void* to, const void* from, size_t bytes) {
+                 device_.memory().copy(queue_.get(), to, from, bytes);
+               });
+  });
 }
 
 void Queue::fill(void* target, std::span<const std::byte> pattern, size_t bytes) {
-  device_.memory().fill(queue_.get(), target, pattern, bytes);
-  flush();
+  submit([&] { device_.memory().fill(queue_.get(), target, pattern, bytes); });
 }
 
-std::shared_ptr<backend::Event> Queue::record(bool /*timed*/) {
+std::shared_ptr<backend::Event> Queue::record(bool timed) {
   EventHandle marker;
   check(cl().EnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, marker.receive()),
         "record an event");
   flush();
-  return std::make_shared<Event>(std::move(marker), device_.quirks().spinsWhileWaiting);
+  if (timed && (properties_ & CL_QUEUE_PROFILING_ENABLE) == 0) marker = timeOf(marker);
+  return makeEvent(device_, std::move(marker));
+}
+
+EventHandle Queue::timeOf(const EventHandle& marker) {
+  if (!clock_) clock_ = device_.createNativeQueue(0);
+  cl_event untimed = marker.get();
+  EventHandle timed;
+  check(cl().EnqueueMarkerWithWaitList(clock_.get(), 1, &untimed, timed.receive()),
+        "record an event");
+  check(cl().Flush(clock_.get()), "submit commands");
+  enqueueWait(timed.get());
+  return timed;
 }
 
 void Queue::enqueueWait(cl_event event) {
@@ -122,5 +154,9 @@ std::shared_ptr<backend::Gate> Queue::hold() {
 }
 
 void Queue::finish() { checkWork(cl().Finish(queue_.get())); }
+
+NativeHandles Queue::share() {
+  return {device_.platform(), device_.id(), device_.context(), queue_.get()};
+}
 
 }  // namespace hipspire::backend::opencl

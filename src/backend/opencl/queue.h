@@ -4,9 +4,11 @@
 
 namespace hipspire::backend::opencl {
 
+std::shared_ptr<backend::Event> makeEvent(const Device& device, EventHandle event);
+
 class Queue final : public backend::Queue {
  public:
-  /// `queue` is in order, with profiling on.
+  /// A borrowed `queue` may be out of order, and may lack profiling.
   Queue(Device& device, QueueHandle queue);
 
   void launch(backend::Kernel& kernel, const Launch& launch) override;
@@ -18,13 +20,20 @@ class Queue final : public backend::Queue {
   void waitFor(const std::shared_ptr<backend::Event>& event) override;
   std::shared_ptr<backend::Gate> hold() override;
   void finish() override;
+  NativeHandles share() override;
 
  private:
+  template <typename Enqueue>
+  void submit(Enqueue enqueue);
+  void keepOrder();
+  EventHandle timeOf(const EventHandle& marker);
   void flush();
   void enqueueWait(cl_event event);
 
   Device& device_;
   QueueHandle queue_;
+  cl_command_queue_properties properties_;
+  QueueHandle clock_;  ///< times the markers of a queue without profiling
 };
 
 }  // namespace hipspire::backend::opencl
