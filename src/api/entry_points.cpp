@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "api/api.h"
+#include "core/debug/host_span.h"
 
 namespace hipspire::api {
 namespace {
@@ -12,6 +13,8 @@ enum class Status { Works, Cleanup, Returns, Always };
 
 template <Status status, typename Result, typename Call>
 Result enter(const char* name, const Call& call) noexcept {
+  // The others do no work, and a span around a push or a pop would cut across its range.
+  const core::trace::HostSpan span("api", status != Status::Always ? name : nullptr);
   try {
     if (status != Status::Always && !core::Runtime::isUsable()) {
       if constexpr (status == Status::Cleanup) return hipSuccess;

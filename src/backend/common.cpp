@@ -24,7 +24,8 @@ std::string buildOptions(const std::vector<std::string>& defaults) {
 }
 
 Error noNativeHandles() {
-  return Error(Failure::NotSupported, "only the opencl and level0 backends exchange native handles");
+  return Error(Failure::NotSupported,
+               "only the opencl and level0 backends exchange native handles");
 }
 
 Error unknownToContext(const void* address, const DeviceInfo& device) {

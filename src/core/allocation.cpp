@@ -219,11 +219,11 @@ void removeOwnedBy(const Context& context) {
   for (const auto& allocation : removed) allocation->endLoan();
 }
 
-bool hasManagedVariables() {
+std::vector<std::shared_ptr<Allocation>> all() {
+  std::vector<std::shared_ptr<Allocation>> list;
   const std::shared_lock lock(addressSpace().mutex);
-  return std::ranges::any_of(addressSpace().byAddress, [](const auto& entry) {
-    return entry.second->owner() == Allocation::Owner::Process;
-  });
+  for (const auto& [address, allocation] : addressSpace().byAddress) list.push_back(allocation);
+  return list;
 }
 
 }  // namespace address_space

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "backend/backend.h"
 #include "core/hip_error.h"
@@ -102,7 +103,8 @@ std::shared_ptr<Allocation> at(const void* address, hipError_t ifUnknown = hipEr
 /// False if it was not listed.
 bool remove(const Allocation& allocation);
 void removeOwnedBy(const Context& context);
-bool hasManagedVariables();
+/// In the order of their addresses.
+std::vector<std::shared_ptr<Allocation>> all();
 
 }  // namespace address_space
 

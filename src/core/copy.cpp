@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/context.h"
+#include "core/debug/trace.h"
 #include "core/stream.h"
 
 namespace hipspire::core {
@@ -79,6 +80,12 @@ hipMemoryType memoryTypeOf(const Place& place, const Region& region) {
   return onHost ? hipMemoryTypeHost : hipMemoryTypeDevice;
 }
 
+trace::Work workOf(hipMemcpyKind direction, const Box& box) {
+  constexpr const char* kNames[] = {"copy host to host", "copy host to device",
+                                    "copy device to host", "copy device to device"};
+  return {.kind = trace::Work::Kind::Copy, .name = kNames[direction], .bytes = volumeOf(box)};
+}
+
 }  // namespace
 
 Copy::Copy(const Place& target, const Place& source, const Box& box, hipMemcpyKind kind)
@@ -128,7 +135,8 @@ void Copy::resolve() {
   // Without this, a freed device pointer would pass for pageable memory.
   const int known = (target_.owner != nullptr) + (source_.owner != nullptr);
   const bool crosses = kind_ == hipMemcpyHostToDevice || kind_ == hipMemcpyDeviceToHost;
-  require(known >= (withinDevice ? 2 : crosses), "a device pointer is in no allocation: it is freed, or belongs to another context");
+  require(known >= (withinDevice ? 2 : crosses),
+          "a device pointer is in no allocation: it is freed, or belongs to another context");
 }
 
 hipMemcpyKind Copy::direction() const {
@@ -195,7 +203,9 @@ void Copy::enqueue(Stream& stream) const {
   // A driver may use pageable memory during the call, ahead of a host function that writes it.
   const bool mustFollowHost = touchesPageable() && context.counters().closedGates > 0;
   if (!mustFollowHost && target_.isReachableFrom(context) && source_.isReachableFrom(context)) {
-    return enqueueBox(Stream::Submission(stream).queue(), target_, source_, box_);
+    Stream::Submission submission(stream);
+    const trace::DeviceSpan span(stream, submission, [&] { return workOf(direction(), box_); });
+    return enqueueBox(submission.queue(), target_, source_, box_);
   }
   stream.callHost([copy = *this, &context](hipError_t status) {
     if (status == hipSuccess) copy.runOutsideStreams(context);
@@ -223,6 +233,7 @@ void Copy::submit(Stream& stream, CallForm form) const {
         std::make_shared<std::vector<std::byte>>(source_.start, source_.start + volumeOf(box_));
     Stream::Submission submission(stream);
     submission.keep(staged);
+    const trace::DeviceSpan span(stream, submission, [&] { return workOf(direction(), box_); });
     return enqueueBox(submission.queue(), target_, packedAt(staged->data(), box_), box_);
   }
 

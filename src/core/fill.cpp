@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/context.h"
+#include "core/debug/trace.h"
 #include "core/stream.h"
 
 namespace hipspire::core {
@@ -19,7 +20,8 @@ Fill::Fill(const hipPitchedPtr& target, const backend::Box& box, uint32_t value,
   const bool hasRows = box.rows > 1 || box.slices > 1;
   require(!hasRows || box.rowBytes <= pitch_, "the pitch is less than the width");
   target_ = Region({.memory = target}, box);
-  require(target_.owner != nullptr, "the pointer is in no allocation: it is freed, pageable or belongs to another context");
+  require(target_.owner != nullptr,
+          "the pointer is in no allocation: it is freed, pageable or belongs to another context");
   require((reinterpret_cast<uintptr_t>(target.ptr) | (hasRows ? pitch_ : 0)) % elementBytes == 0,
           "the pointer or the pitch is not a multiple of the element's size");
 }
@@ -67,7 +69,11 @@ void Fill::runOnHost() const {
 void Fill::enqueue(Stream& stream) const {
   if (isEmpty(box_)) return;
   if (target_.residence != Residence::Pinned && target_.isReachableFrom(stream.context())) {
-    return enqueueOn(Stream::Submission(stream).queue());
+    Stream::Submission submission(stream);
+    const trace::DeviceSpan span(stream, submission, [&] {
+      return trace::Work{.kind = trace::Work::Kind::Fill, .name = "fill", .bytes = volumeOf(box_)};
+    });
+    return enqueueOn(submission.queue());
   }
   stream.callHost([fill = *this](hipError_t status) {
     if (status != hipSuccess) return;

@@ -1,5 +1,6 @@
 #include "core/interop.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "core/allocation.h"
@@ -28,8 +29,9 @@ Device& moveInto(const Handles& handles) {
   backend::Adapter& adapter = *platform.adapters.front();
   // A trial, so that whatever is wrong with the device or the queue shows before anything is reset.
   adapter.open()->borrowQueue(handles.native);
-  require(!address_space::hasManagedVariables() || adapter.info().systemMemory,
-          hipErrorNotSupported,
+  const bool hasManagedVariables =
+      std::ranges::count(address_space::all(), Allocation::Owner::Process, &Allocation::owner) > 0;
+  require(!hasManagedVariables || adapter.info().systemMemory, hipErrorNotSupported,
           "the program's __managed__ variables live in the context that HIP made as it loaded; "
           "give the other runtime HIP's handles instead");
   Runtime::runOn(handles.backend, std::move(platform));

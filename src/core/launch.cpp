@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "core/context.h"
+#include "core/debug/trace.h"
+#include "core/debug/watched_launch.h"
 #include "core/device.h"
 #include "core/properties.h"
 #include "core/stream.h"
@@ -73,8 +75,9 @@ void validateLaunch(Function& function, Context& context, const LaunchShape& sha
   const uint64_t threads = shape.block.volume();
   if (!isWithin(shape.grid, device.maxGridSize) || !isWithin(shape.block, device.maxThreadsDim) ||
       threads > uint64_t(device.maxThreadsPerBlock)) {
-    throw HipError(hipErrorInvalidConfiguration, demangle(kernel.name), ": ", device.name, " cannot run ",
-                   toText(shape.grid), " blocks of ", toText(shape.block), " threads");
+    throw HipError(hipErrorInvalidConfiguration, demangle(kernel.name), ": ", device.name,
+                   " cannot run ", toText(shape.grid), " blocks of ", toText(shape.block),
+                   " threads");
   }
   if (kernel.maxThreadsPerBlock != 0 && threads > kernel.maxThreadsPerBlock) {
     throw HipError(hipErrorInvalidValue, demangle(kernel.name), ": a block of ", threads,
@@ -82,16 +85,16 @@ void validateLaunch(Function& function, Context& context, const LaunchShape& sha
   }
   if (kernel.staticSharedBytes > device.sharedMemPerBlock ||
       shape.dynamicSharedBytes > dynamicSharedRoom(kernel, device)) {
-    throw HipError(hipErrorInvalidValue, demangle(kernel.name), " needs ", kernel.staticSharedBytes, " + ",
-                   shape.dynamicSharedBytes, " bytes of shared memory; ", device.name, " has ",
-                   device.sharedMemPerBlock);
+    throw HipError(hipErrorInvalidValue, demangle(kernel.name), " needs ", kernel.staticSharedBytes,
+                   " + ", shape.dynamicSharedBytes, " bytes of shared memory; ", device.name,
+                   " has ", device.sharedMemPerBlock);
   }
   if (!shape.cooperative) return;
   const uint64_t room = uint64_t(device.multiProcessorCount) *
                         residentBlocks(function, context, int(threads), shape.dynamicSharedBytes);
   if (shape.grid.volume() > room) {
-    throw HipError(hipErrorCooperativeLaunchTooLarge, demangle(kernel.name), ": ", device.name, " runs ",
-                   room, " such blocks at once, not ", shape.grid.volume());
+    throw HipError(hipErrorCooperativeLaunchTooLarge, demangle(kernel.name), ": ", device.name,
+                   " runs ", room, " such blocks at once, not ", shape.grid.volume());
   }
 }
 
@@ -101,12 +104,20 @@ void launch(Stream& stream, Function& function, const LaunchShape& shape,
   LoadedKernel& kernel = function.on(stream.context());
   kernel.code.prepare(shape.block);
 
-  Stream::Submission submission(stream);
-  if (function.record().usesDeviceState) stream.timeline()->noteDeviceStateUse();
-  std::shared_ptr<void> needed =
-      kernel.code.launch(submission.queue(), {shape.grid, shape.block, shape.dynamicSharedBytes,
-                                              arguments, kernel.moduleData, shape.cooperative});
-  if (needed) submission.keep(std::move(needed));
+  const auto submit = [&] {
+    Stream::Submission submission(stream);
+    const trace::DeviceSpan span(stream, submission, [&] {
+      return trace::Work{trace::Work::Kind::Kernel, function.record().name, shape.grid, shape.block,
+                         shape.dynamicSharedBytes};
+    });
+    if (function.record().usesDeviceState) stream.timeline()->noteDeviceStateUse();
+    std::shared_ptr<void> needed =
+        kernel.code.launch(submission.queue(), {shape.grid, shape.block, shape.dynamicSharedBytes,
+                                                arguments, kernel.moduleData, shape.cooperative});
+    if (needed) submission.keep(std::move(needed));
+  };
+  if (watchesLaunches()) return watchLaunch(stream, function, shape, arguments, submit);
+  submit();
 }
 
 hipFuncAttributes attributesOf(Function& function, Context& context) {

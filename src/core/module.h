@@ -58,6 +58,7 @@ class Module : public Published<Module, hipModule_t, hipErrorInvalidHandle>,
   explicit Module(std::string_view image);
   ~Module();
 
+  const ModuleCode& code() const { return *code_; }
   const spirv::ModuleRecord& record() const { return binaryOf(*code_).record; }
 
   /// These throw `ifMissing` for a name that the module lacks.

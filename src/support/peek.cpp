@@ -8,8 +8,8 @@
 
 namespace hipspire {
 
-// The kernel reports a bad address as an error. Sandboxes forbid process_vm_readv but not pipes, and
-// the raw call keeps sanitizers from objecting to the address.
+// The kernel reports a bad address as an error. Sandboxes forbid process_vm_readv but not pipes,
+// and the raw call keeps sanitizers from objecting to the address.
 bool peek(void* target, const void* source, size_t bytes) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0) throw Error(Failure::System, "cannot open a pipe");

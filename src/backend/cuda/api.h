@@ -106,6 +106,27 @@ struct Copy2D {
   size_t rows = 0;
 };
 
+/// CUmemLocation.
+struct Location {
+  unsigned type = 1;  ///< a device
+  int device = 0;
+};
+
+/// CUmemAllocationProp.
+struct PhysicalMemory {
+  unsigned type = 1;  ///< pinned
+  unsigned handleTypes = 0;
+  Location location;
+  void* windowsAttributes = nullptr;
+  uint64_t flags = 0;
+};
+
+/// CUmemAccessDesc.
+struct Access {
+  Location location;
+  unsigned flags = 3;  ///< read and write
+};
+
 // F(name, suffix of the symbol, parameters). Device addresses are 64-bit integers to the driver,
 // which are passed just as pointers are.
 // clang-format off
@@ -136,6 +157,13 @@ struct Copy2D {
   F(MemHostRegister, _v2, void*, size_t, unsigned) \
   F(MemHostUnregister, , void*) \
   F(MemHostGetDevicePointer, _v2, void**, void*, unsigned) \
+  F(MemAddressReserve, , void**, size_t, size_t, uintptr_t, uint64_t) \
+  F(MemAddressFree, , void*, size_t) \
+  F(MemCreate, , uint64_t*, size_t, const PhysicalMemory*, uint64_t) \
+  F(MemRelease, , uint64_t) \
+  F(MemMap, , void*, size_t, size_t, uint64_t, uint64_t) \
+  F(MemUnmap, , void*, size_t) \
+  F(MemSetAccess, , void*, size_t, const Access*, size_t) \
   F(IpcGetMemHandle, , SharedHandle*, void*) \
   F(IpcOpenMemHandle, _v2, void**, SharedHandle, unsigned) \
   F(IpcCloseMemHandle, , void*) \

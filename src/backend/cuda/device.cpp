@@ -98,4 +98,26 @@ void Device::closeImportedMemory(void* base) {
   check(context_.enter().IpcCloseMemHandle(base), "close imported memory");
 }
 
+std::shared_ptr<void> Device::allocateAt(uintptr_t address, size_t bytes) {
+  const Api& api = context_.enter();
+  // The address is a wish, which the driver grants if the range is free.
+  void* start = nullptr;
+  if (api.MemAddressReserve(&start, bytes, 0, address, 0) != Result::Success) return nullptr;
+  const std::shared_ptr<void> range(
+      start, [this, bytes](void* reserved) { context_.enter().MemAddressFree(reserved, bytes); });
+  if (reinterpret_cast<uintptr_t>(start) != address) return nullptr;
+
+  const Location here{.device = context_.device()};
+  const PhysicalMemory wanted{.location = here};
+  uint64_t physical = 0;
+  if (api.MemCreate(&physical, bytes, &wanted, 0) != Result::Success) return nullptr;
+  const Result mapping = api.MemMap(start, bytes, 0, physical, 0);
+  api.MemRelease(physical);  // the mapping holds it
+  if (mapping != Result::Success) return nullptr;
+  std::shared_ptr<void> memory(
+      start, [this, bytes, range](void* mapped) { context_.enter().MemUnmap(mapped, bytes); });
+  const Access access{here};
+  return api.MemSetAccess(start, bytes, &access, 1) == Result::Success ? memory : nullptr;
+}
+
 }  // namespace hipspire::backend::cuda

@@ -23,6 +23,7 @@ class Device final : public backend::Device {
   SharedHandle exportMemory(void* base) override;
   std::span<std::byte> importMemory(const SharedHandle& handle) override;
   void closeImportedMemory(void* base) override;
+  std::shared_ptr<void> allocateAt(uintptr_t address, size_t bytes) override;
 
  private:
   DeviceInfo info_;

@@ -80,7 +80,7 @@ std::unique_ptr<backend::Queue> Device::createQueue(int priority) {
   const Channel::Settings settings{context(), description_, immediateLists_, priority < 0,
                                    queuesCreated_++};
   return std::make_unique<Queue>(settings, Channel::open(settings, description_.compute), events_,
- clock_);
+                                 clock_);
 }
 
 std::unique_ptr<backend::Kernel> Device::build(const Program& program) {
@@ -108,7 +108,8 @@ void Device::enablePeer(backend::Device& peer) {
 
 std::unique_ptr<backend::Queue> Device::borrowQueue(const NativeHandles& handles) {
   const Channel::Settings settings{context(), description_, handles.list != nullptr, false, 0};
-  auto queue = std::make_unique<Queue>(settings, Channel::borrow(settings, handles), events_, clock_);
+  auto queue =
+      std::make_unique<Queue>(settings, Channel::borrow(settings, handles), events_, clock_);
   queue->share();
   return queue;
 }
@@ -125,7 +126,8 @@ std::optional<ForeignMemory> Device::identifyMemory(const void* address) {
   ze_device_handle_t owner = nullptr;
   check(ze().MemGetAllocProperties(context(), address, &memory, &owner), "classify memory");
   const bool onDevice = memory.type == ZE_MEMORY_TYPE_DEVICE;
-  if (memory.type == ZE_MEMORY_TYPE_UNKNOWN || (onDevice && owner != description_.device)) return {};
+  if (memory.type == ZE_MEMORY_TYPE_UNKNOWN || (onDevice && owner != description_.device))
+    return {};
   void* start = nullptr;
   size_t bytes = 0;
   check(ze().MemGetAddressRange(context(), address, &start, &bytes), "classify memory");

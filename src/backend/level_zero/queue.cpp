@@ -37,11 +37,9 @@ void appendCopy(ze_command_list_handle_t list, void* target, const void* source,
 
 }  // namespace
 
-Queue::Queue(const Channel::Settings& settings, std::unique_ptr<Channel> compute, EventPool& events, Clock& clock)
-    : settings_(settings),
-      events_(events),
-      clock_(clock),
-      compute_(std::move(compute)) {}
+Queue::Queue(const Channel::Settings& settings, std::unique_ptr<Channel> compute, EventPool& events,
+             Clock& clock)
+    : settings_(settings), events_(events), clock_(clock), compute_(std::move(compute)) {}
 
 // The driver counts no references, so nothing may be left running. Waiting itself needs memory.
 Queue::~Queue() {
@@ -129,8 +127,8 @@ void Queue::copyOnCopyEngine(void* target, const void* source, size_t bytes) {
 void Queue::copy(void* target, const void* source, size_t bytes) {
   const std::lock_guard lock(mutex_);
   if (!shared_ && suitsCopyEngine(target, source, bytes)) {
- return copyOnCopyEngine(target, source, bytes);
-}
+    return copyOnCopyEngine(target, source, bytes);
+  }
   submit([&](auto list) { appendCopy(list, target, source, bytes); });
 }
 

@@ -9,7 +9,8 @@ namespace hipspire::backend::level_zero {
 /// engine, and events order a copy engine's among them.
 class Queue final : public backend::Queue {
  public:
-  Queue(const Channel::Settings& settings, std::unique_ptr<Channel> compute, EventPool& events, Clock& clock);
+  Queue(const Channel::Settings& settings, std::unique_ptr<Channel> compute, EventPool& events,
+        Clock& clock);
   ~Queue() override;
 
   void launch(backend::Kernel& kernel, const Launch& launch) override;

@@ -44,8 +44,8 @@ QueueHandle Device::createNativeQueue(int priority) const {
     properties.insert(properties.end(), {CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_HIGH_KHR});
   }
   properties.push_back(0);
-  return QueueHandle(create("create a queue", cl().CreateCommandQueueWithProperties, context(), id(),
-                           properties.data()));
+  return QueueHandle(create("create a queue", cl().CreateCommandQueueWithProperties, context(),
+                            id(), properties.data()));
 }
 
 std::unique_ptr<backend::Queue> Device::createQueue(int priority) {

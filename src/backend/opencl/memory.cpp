@@ -119,9 +119,8 @@ void Memory::fill(cl_command_queue queue, void* target, std::span<const std::byt
                                nullptr, filled.receive()),
         "fill memory");
   cl_event first = filled.get();
-  check(
-      cl().EnqueueReadBuffer(queue, buffer.get(), CL_FALSE, 0, bytes, target, 1, &first, nullptr),
-      "fill memory");
+  check(cl().EnqueueReadBuffer(queue, buffer.get(), CL_FALSE, 0, bytes, target, 1, &first, nullptr),
+        "fill memory");
 }
 
 void AllocationList::add(void* block) {

@@ -31,7 +31,8 @@ void checkHandles(const NativeHandles& handles) {
   require(driverOf(handles.context) == driver, "the context is no object of the OpenCL platform");
   require(driverOf(handles.queue) == driver, "the queue is no object of the OpenCL platform");
   const auto ofQueue = [&](cl_command_queue_info name) {
-    return query<void*>(cl().GetCommandQueueInfo, static_cast<cl_command_queue>(handles.queue), name);
+    return query<void*>(cl().GetCommandQueueInfo, static_cast<cl_command_queue>(handles.queue),
+                        name);
   };
   require(ofQueue(CL_QUEUE_CONTEXT) == handles.context, "the queue is not one of the context");
   require(ofQueue(CL_QUEUE_DEVICE) == handles.device, "the queue is not one of the device");

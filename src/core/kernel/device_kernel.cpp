@@ -5,6 +5,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "core/debug/host_span.h"
 #include "core/kernel/kernel_builder.h"
 #include "support/demangle.h"
 #include "support/log.h"
@@ -111,6 +112,8 @@ class DeviceKernel::Builds {
 
   std::unique_ptr<Built> build(const KernelForm& form) {
     const std::string name = demangle(record.name);
+    const std::string title = "build " + name;
+    const trace::HostSpan span("build", title.c_str());
     log::info("building ", name, " for ", device.name,
               form.kind == Kind::SerialBlock     ? " in the serial block form"
               : form.kind == Kind::ParallelBlock ? " in the parallel block form"
