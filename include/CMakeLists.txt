@@ -10,9 +10,21 @@ foreach(header IN LISTS headers)
   install(FILES "${header}" DESTINATION "include/${folder}")
 endforeach()
 
+# Parts of cuda_runtime.h that programs include by themselves.
+foreach(part builtin_types channel_descriptor common_functions cuda_device_runtime_api
+    cuda_texture_types device_atomic_functions device_double_functions device_functions
+    device_launch_parameters device_types driver_functions host_config host_defines math_functions
+    sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics
+    sm_35_atomic_functions sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics
+    surface_functions surface_indirect_functions surface_types texture_fetch_functions
+    texture_indirect_functions texture_types vector_functions vector_types)
+  file(CREATE_LINK cuda_runtime.h "${include_dir}/${part}.h" SYMBOLIC)
+  install(FILES "${include_dir}/${part}.h" DESTINATION include)
+endforeach()
+
 set(hip_dir "${PROJECT_SOURCE_DIR}/HIP/include/hip")
 file(GLOB_RECURSE hip_headers CONFIGURE_DEPENDS "${hip_dir}/*")
-set(generated runtime driver constant half bfloat16)
+set(generated runtime driver rtc constant half bfloat16)
 list(TRANSFORM generated REPLACE ".+" "${include_dir}/hipspire/cuda/\\0_names.inc")
 add_custom_command(
   OUTPUT ${generated}

@@ -47,6 +47,20 @@ typedef hipMemoryType CUmemorytype;
 typedef hipPointer_attribute CUpointer_attribute;
 typedef HIP_ARRAY_DESCRIPTOR CUDA_ARRAY_DESCRIPTOR;
 typedef HIP_ARRAY3D_DESCRIPTOR CUDA_ARRAY3D_DESCRIPTOR;
+typedef HIP_RESOURCE_VIEW_DESC CUDA_RESOURCE_VIEW_DESC;
+typedef HIP_TEXTURE_DESC CUDA_TEXTURE_DESC;
+typedef HIPaddress_mode CUaddress_mode;
+typedef HIPfilter_mode CUfilter_mode;
+typedef HIPresourcetype CUresourcetype;
+typedef hipMemAccessDesc CUmemAccessDesc;
+typedef hipMemAllocationGranularity_flags CUmemAllocationGranularity_flags;
+typedef hipMemAllocationHandleType CUmemAllocationHandleType;
+typedef hipMemAllocationProp CUmemAllocationProp;
+typedef hipMemGenericAllocationHandle_t CUmemGenericAllocationHandle;
+typedef hipMemLocation CUmemLocation;
+typedef hipMemPool_t CUmemoryPool;
+typedef hipStreamCaptureMode CUstreamCaptureMode;
+typedef hipStreamCaptureStatus CUstreamCaptureStatus;
 typedef size_t (*CUoccupancyB2DSize)(int blockSize);
 
 #define CU_CTX_BLOCKING_SYNC hipDeviceScheduleBlockingSync
@@ -64,15 +78,6 @@ typedef size_t (*CUoccupancyB2DSize)(int blockSize);
 #define CU_STREAM_LEGACY hipStreamLegacy
 #define CU_STREAM_NON_BLOCKING hipStreamNonBlocking
 #define CU_STREAM_PER_THREAD hipStreamPerThread
-
-#define CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH hipDeviceAttributeMemoryBusWidth
-#define CU_DEVICE_ATTRIBUTE_GPU_OVERLAP hipDeviceAttributeDeviceOverlap
-#define CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR \
-  hipDeviceAttributeMaxBlocksPerMultiProcessor
-#define CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN \
-  hipDeviceAttributeSharedMemPerBlockOptin
-#define CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR \
-  hipDeviceAttributeMaxThreadsPerMultiProcessor
 
 #define HIPSPIRE_DRIVER_CALL(name, parameters, call) \
   static __inline__ CUresult name parameters { return (CUresult)(call); }
@@ -101,10 +106,46 @@ HIPSPIRE_DRIVER_CALL(cuMemcpyAsync,
 HIPSPIRE_DRIVER_CALL(cuPointerGetAttribute,
                      (void* data, CUpointer_attribute attribute, CUdeviceptr pointer),
                      hipPointerGetAttribute(data, attribute, (void*)pointer))
+HIPSPIRE_DRIVER_CALL(cuDeviceGetAttribute,
+                     (int* value, CUdevice_attribute attribute, CUdevice device),
+                     hipspireDeviceGetAttribute(value, attribute, device))
+HIPSPIRE_DRIVER_CALL(cuMemAddressReserve,
+                     (CUdeviceptr* pointer, size_t bytes, size_t alignment, CUdeviceptr wish,
+                      unsigned long long flags),
+                     hipMemAddressReserve((void**)pointer, bytes, alignment, (void*)wish, flags))
+HIPSPIRE_DRIVER_CALL(cuMemAddressFree, (CUdeviceptr pointer, size_t bytes),
+                     hipMemAddressFree((void*)pointer, bytes))
+HIPSPIRE_DRIVER_CALL(cuMemMap,
+                     (CUdeviceptr pointer, size_t bytes, size_t offset,
+                      CUmemGenericAllocationHandle handle, unsigned long long flags),
+                     hipMemMap((void*)pointer, bytes, offset, handle, flags))
+HIPSPIRE_DRIVER_CALL(cuMemUnmap, (CUdeviceptr pointer, size_t bytes),
+                     hipMemUnmap((void*)pointer, bytes))
+HIPSPIRE_DRIVER_CALL(cuMemSetAccess,
+                     (CUdeviceptr pointer, size_t bytes, const CUmemAccessDesc* list, size_t count),
+                     hipMemSetAccess((void*)pointer, bytes, list, count))
 HIPSPIRE_DRIVER_CALL(cuGetErrorString, (CUresult error, const char** text),
                      hipDrvGetErrorString((hipError_t)error, text))
 // clang-format on
 #undef HIPSPIRE_DRIVER_CALL
+
+#ifdef __cplusplus
+extern "C++" {
+/// The form of CUDA 13. Its parameters confine a context to a part of the GPU, which cannot be had.
+struct CUctxCreateParams {
+  void* execAffinityParams;
+  int numExecAffinityParams;
+  void* cigParams;
+};
+static inline CUresult cuCtxCreate(CUcontext* context, CUctxCreateParams* parameters,
+                                   unsigned int flags, CUdevice device) {
+  if (parameters && (parameters->numExecAffinityParams != 0 || parameters->cigParams)) {
+    return CUDA_ERROR_NOT_SUPPORTED;
+  }
+  return cuCtxCreate(context, flags, device);
+}
+}
+#endif
 
 static __inline__ CUresult cuDriverGetVersion(int* version) {
   if (!version) return CUDA_ERROR_INVALID_VALUE;

@@ -6,6 +6,7 @@
 #define __CUDA_RUNTIME_API_H__
 
 #include <driver_types.h>
+#include <hipspire/cuda/hints.h>
 
 #define CUDART_VERSION HIPSPIRE_CUDA_VERSION
 
@@ -22,12 +23,14 @@
 #define cudaThreadSynchronize hipDeviceSynchronize
 
 // HIP's functions of these names have other parameters or give other answers.
+#undef cudaDeviceGetAttribute
 #undef cudaDriverGetVersion
 #undef cudaGetErrorName
 #undef cudaGraphExecUpdate
 #undef cudaRuntimeGetVersion
 #undef cudaStreamGetCaptureInfo
 
+#define cudaDeviceGetAttribute hipspireDeviceGetAttribute
 #define cudaStreamGetCaptureInfo hipStreamGetCaptureInfo_v2
 #ifndef __cplusplus
 #undef cudaGraphInstantiate
@@ -59,14 +62,24 @@ static __inline__ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGrap
   return hipGraphExecUpdate(exec, graph, &info->errorNode, &info->result);
 }
 
+static __inline__ cudaError_t cudaInitDevice(int device, unsigned int deviceFlags,
+                                             unsigned int flags) {
+  hipCtx_t context;
+  const cudaError_t status = flags & cudaInitDeviceFlagsAreValid
+                                 ? hipDevicePrimaryCtxSetFlags(device, deviceFlags)
+                                 : cudaSuccess;
+  return status == cudaSuccess ? hipDevicePrimaryCtxRetain(&context, device) : status;
+}
+
+static __inline__ cudaError_t cudaFuncGetName(const char** name, const void* kernel) {
+  if (!name) return cudaErrorInvalidValue;
+  *name = hipKernelNameRefByPtr(kernel, NULL);
+  return *name ? cudaSuccess : cudaErrorInvalidDeviceFunction;
+}
+
 #ifdef __cplusplus
 extern "C++" {
-/// The form of CUDA 11.
-static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGraph_t graph,
-                                              cudaGraphNode_t* errorNode,
-                                              cudaGraphExecUpdateResult* result) {
-  return hipGraphExecUpdate(exec, graph, errorNode, result);
-}
+#include <hipspire/cuda/other_versions.h>
 }
 #endif
 

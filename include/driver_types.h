@@ -21,23 +21,14 @@ typedef hipUUID cudaUUID_t;
 
 #define cudaDeviceBlockingSync hipDeviceScheduleBlockingSync
 #define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 0x1
+#define cudaMemLocationTypeHost hipMemLocationTypeInvalid  // whatever is not a device
 #define cudaPeerAccessDefault 0x0
 #define cudaDevP2PAttrCudaArrayAccessSupported hipDevP2PAttrHipArrayAccessSupported
 
 // Fields of cudaDeviceProp.
 #define sparseCudaArraySupported sparseHipArraySupported
 #define deferredMappingCudaArraySupported deferredMappingHipArraySupported
-
-#define cudaDevAttrGlobalMemoryBusWidth hipDeviceAttributeMemoryBusWidth
-#define cudaDevAttrGpuOverlap hipDeviceAttributeDeviceOverlap
-#define cudaDevAttrMaxAccessPolicyWindowSize hipDeviceAttributeAccessPolicyMaxWindowSize
-#define cudaDevAttrMaxBlocksPerMultiprocessor hipDeviceAttributeMaxBlocksPerMultiProcessor
-#define cudaDevAttrMaxPersistingL2CacheSize hipDeviceAttributePersistingL2CacheMaxSize
-#define cudaDevAttrMaxSharedMemoryPerBlockOptin hipDeviceAttributeSharedMemPerBlockOptin
-#define cudaDevAttrMaxSurface1DWidth hipDeviceAttributeMaxSurface1D
-#define cudaDevAttrMaxTexture1DLinearWidth hipDeviceAttributeMaxTexture1DLinear
-#define cudaDevAttrMultiProcessorCount hipDeviceAttributeMultiprocessorCount
-#define cudaDevAttrReservedSharedMemoryPerBlock hipDeviceAttributeReservedSharedMemPerBlock
 
 typedef enum cudaSharedCarveout {
   cudaSharedmemCarveoutDefault = -1,

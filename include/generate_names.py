@@ -38,7 +38,7 @@ NOT_IN_RUNTIME_API = re.compile(
 SAME_IN_DRIVER_API = re.compile(
     r"""hip(
         Init | Profiler(Start|Stop) | Ctx.* | DevicePrimaryCtx.* | Link.*
-      | Device(Get|GetName|GetUuid|GetAttribute|GetPCIBusId|GetByPCIBusId|ComputeCapability)
+      | Device(Get|GetName|GetUuid|GetPCIBusId|GetByPCIBusId|ComputeCapability)
       | Device(TotalMem|CanAccessPeer|GetP2PAttribute)
       | Module(Load|LoadData|LoadDataEx|Unload|GetFunction|GetGlobal)
       | Stream(CreateWithPriority|Destroy|Query|Synchronize|WaitEvent|GetFlags|GetPriority)
@@ -46,6 +46,7 @@ SAME_IN_DRIVER_API = re.compile(
       | Event(Record|Destroy|Synchronize|ElapsedTime|Query) | LaunchHostFunc
       | Mem(GetInfo|GetAddressRange|AllocHost|AllocPitch) | Memcpy[ADH]to[ADH](Async)?
       | MemsetD\d+(Async)? | FuncGetAttribute | Array(3D)?(Create|Destroy|GetDescriptor)
+      | Mem(Create|Release|GetAllocation.*|(ExportTo|ImportFrom)ShareableHandle) | TexObject.*
       | Graph(Create|Destroy|InstantiateWithFlags|Launch|ExecDestroy)
     )""",
     re.VERBOSE,
@@ -68,21 +69,86 @@ RENAMED_IN_DRIVER_API = {
         "hipModuleOccupancyMaxActiveBlocksPerMultiprocessor"
     ),
     "cuStreamCreate": "hipStreamCreateWithFlags",
-    "cuTexObjectDestroy": "hipTexObjectDestroy",
+    "cuMemcpy2D": "hipMemcpyParam2D",
+    "cuMemcpy2DAsync": "hipMemcpyParam2DAsync",
+    "cuMemcpy2DUnaligned": "hipDrvMemcpy2DUnaligned",
+    "cuMemcpy3D": "hipDrvMemcpy3D",
+    "cuMemcpy3DAsync": "hipDrvMemcpy3DAsync",
+}
+
+# A CUdeviceptr is an integer where HIP has a pointer, so what holds one needs a type of its own.
+DRIVER_TYPES = {
+    "hipDeviceptr_t": "CUdeviceptr",
+    "hip_Memcpy2D": "CUDA_MEMCPY2D",
+    "HIP_MEMCPY3D": "CUDA_MEMCPY3D",
+    "HIP_RESOURCE_DESC": "CUDA_RESOURCE_DESC",
+}
+DRIVER_TYPE = re.compile("|".join(DRIVER_TYPES))
+
+# Device attributes that HIP lacks or spells otherwise, with their fields of the properties.
+PROPERTIES = {
+    "ClusterLaunch": "clusterLaunch",
+    "GlobalMemoryBusWidth": "memoryBusWidth",
+    "GpuOverlap": "deviceOverlap",
+    "HostRegisterReadOnlySupported": "hostRegisterReadOnlySupported",
+    "IpcEventSupport": "ipcEventSupported",
+    "MaxAccessPolicyWindowSize": "accessPolicyMaxWindowSize",
+    "MaxBlocksPerMultiprocessor": "maxBlocksPerMultiProcessor",
+    "MaxPersistingL2CacheSize": "persistingL2CacheMaxSize",
+    "MaxSurface1DWidth": "maxSurface1D",
+    "MaxSurfaceCubemapWidth": "maxSurfaceCubemap",
+    "MaxTexture1DLinearWidth": "maxTexture1DLinear",
+    "MaxTexture1DMipmappedWidth": "maxTexture1DMipmap",
+    "MaxTextureCubemapWidth": "maxTextureCubemap",
+    "MaxThreadsPerMultiprocessor": "maxThreadsPerMultiProcessor",
+    "MultiProcessorCount": "multiProcessorCount",
+    "MultiprocessorCount": "multiProcessorCount",
+    "TimelineSemaphoreInteropSupported": "timelineSemaphoreInteropSupported",
+} | {
+    f"Max{kind}{shape}{axis}": f"max{kind}{shape.removesuffix('ped')}[{index}]"
+    for kinds, shape, axes in [
+        ("Texture Surface", "1DLayered", "Width Layers"),
+        ("Texture Surface", "2DLayered", "Width Height Layers"),
+        ("Texture Surface", "CubemapLayered", "Width Layers"),
+        ("Surface", "2D", "Width Height"),
+        ("Surface", "3D", "Width Height Depth"),
+        ("Texture", "2DGather", "Width Height"),
+        ("Texture", "2DLinear", "Width Height Pitch"),
+        ("Texture", "2DMipmapped", "Width Height"),
+    ]
+    for kind in kinds.split()
+    for index, axis in enumerate(axes.split())
+}
+
+RESPELT_ATTRIBUTES = {
+    "MaxSharedMemoryPerBlockOptin": "SharedMemPerBlockOptin",
+    "ReservedSharedMemoryPerBlock": "ReservedSharedMemPerBlock",
+    "VirtualAddressManagementSupported": "VirtualMemoryManagementSupported",
+    # These two qualify virtual memory, which no device has.
+    "GenericCompressionSupported": "VirtualMemoryManagementSupported",
+    "HandleTypePosixFileDescriptorSupported": "VirtualMemoryManagementSupported",
 }
 
 # The driver API's constants: HIP's prefix and CUDA's. What follows the prefix goes into capitals.
 DRIVER_CONSTANTS = {
-    "hipDeviceAttribute": "CU_DEVICE_ATTRIBUTE_",
     "hipDeviceSchedule": "CU_CTX_SCHED_",
     "hipComputeMode": "CU_COMPUTEMODE_",
     "hipFuncCache": "CU_FUNC_CACHE_",
     "hipJitOption": "CU_JIT_",
     "hipJitInput": "CU_JIT_INPUT_",
     "hipLimit": "CU_LIMIT_",
+    "hipMemAccessFlags": "CU_MEM_ACCESS_FLAGS_",
+    "hipMemAllocationGranularity": "CU_MEM_ALLOC_GRANULARITY_",
+    "hipMemAllocationType": "CU_MEM_ALLOCATION_TYPE_",
+    "hipMemHandleType": "CU_MEM_HANDLE_TYPE_",
+    "hipMemLocationType": "CU_MEM_LOCATION_TYPE_",
     "hipMemAttach": "CU_MEM_ATTACH_",
     "hipMemoryType": "CU_MEMORYTYPE_",
     "hipStreamCaptureMode": "CU_STREAM_CAPTURE_MODE_",
+    "hipStreamCaptureStatus": "CU_STREAM_CAPTURE_STATUS_",
+    "HIP_RESOURCE_TYPE_": "CU_RESOURCE_TYPE_",
+    "HIP_TR_": "CU_TR_",
+    "HIP_TRSF_": "CU_TRSF_",
     "HIP_AD_FORMAT_": "CU_AD_FORMAT_",
     "HIP_FUNC_ATTRIBUTE_": "CU_FUNC_ATTRIBUTE_",
     "HIP_LAUNCH_PARAM_": "CU_LAUNCH_PARAM_",
@@ -102,48 +168,80 @@ def aliases(pairs: Iterable[tuple[str, str]]) -> list[str]:
     return [f"#define {alias} {name}" for alias, name in pairs]
 
 
+def attributes(names: list[str]) -> dict[str, str]:
+    """What each device attribute stands for, by its name without a prefix."""
+    matches = filter(
+        None, (re.fullmatch(r"hipDeviceAttribute([A-Z]\w+)", name) for name in names)
+    )
+    return (
+        {match[1]: match[0] for match in matches}
+        | {name: "hipDeviceAttribute" + hip for name, hip in RESPELT_ATTRIBUTES.items()}
+        | {name: f"HIPSPIRE_PROPERTY({field})" for name, field in PROPERTIES.items()}
+    )
+
+
 def runtime_names(names: list[str], errors: str) -> list[str]:
     found = {
         "cuda" + name.removeprefix("hip"): name
         for name in names
         if name.startswith("hip") and not NOT_IN_RUNTIME_API.fullmatch(name)
     }
-    for name in names:
-        if match := re.fullmatch(r"hipDeviceAttribute([A-Z]\w+)", name):
-            found["cudaDevAttr" + match[1]] = name
+    found |= {
+        "cudaDevAttr" + name: meaning for name, meaning in attributes(names).items()
+    }
     for name, value in re.findall(r"CUDA_ERROR\((\w+), (\d+)\)", errors):
         found.setdefault(name, f"((hipError_t){value})")
     return aliases(found.items())
 
 
-def driver_constants(names: list[str]) -> Iterable[tuple[str, str]]:
+def in_capitals(name: str) -> str:
+    capitals = re.sub(
+        r"(?<=[a-z])(?=[A-Z])|(?<=[0-9]D)(?=[A-Z][a-z])|(?<=L[12])(?=C)", "_", name
+    ).upper()
+    return re.sub("^MAX_(?=TEXTURE|SURFACE)", "MAXIMUM_", capitals).replace(
+        "READ_WRITE", "READWRITE"
+    )
+
+
+def driver_constants(names: list[str]) -> dict[str, str]:
+    found = {
+        "CU_DEVICE_ATTRIBUTE_" + in_capitals(name): meaning
+        for name, meaning in attributes(names).items()
+    }
     for name in names:
         for prefix, cuda_prefix in DRIVER_CONSTANTS.items():
             if match := re.fullmatch(prefix + r"([A-Z]\w*)", name):
-                yield (
-                    cuda_prefix
-                    + re.sub(
-                        r"(?<=[a-z])(?=[A-Z0-9])|(?<=L2)(?=C)", "_", match[1]
-                    ).upper(),
-                    name,
-                )
+                found[cuda_prefix + in_capitals(match[1])] = name
+    return found
+
+
+def with_driver_types(code: str) -> str:
+    return DRIVER_TYPE.sub(lambda match: DRIVER_TYPES[match[0]], code)
+
+
+def driver_structs(code: str) -> list[str]:
+    structs = re.finditer(
+        r"^typedef struct \w+ \{.*?^\} (\w+);", code, re.DOTALL | re.MULTILINE
+    )
+    return [
+        with_driver_types(struct[0]) for struct in structs if struct[1] in DRIVER_TYPES
+    ]
 
 
 def driver_function(cuda_name: str, hip_name: str, parameter_list: str) -> str:
-    """A CUdeviceptr is an integer where HIP has a pointer, so those arguments need a cast."""
     parameters = [
         " ".join(parameter.split()) for parameter in parameter_list.split(",")
     ]
     arguments = [
-        f"({kind}){name}" if "hipDeviceptr_t" in kind else name
+        f"({kind}){name}" if DRIVER_TYPE.search(kind) else name
         for kind, _, name in (parameter.rpartition(" ") for parameter in parameters)
         if kind
     ]
-    declared = ", ".join(parameters).replace("hipDeviceptr_t", "CUdeviceptr")
+    declared = with_driver_types(", ".join(parameters))
     return f"HIPSPIRE_DRIVER_CALL({cuda_name}, ({declared}), {hip_name}({', '.join(arguments)}))"
 
 
-def driver_names(names: list[str], table: str) -> list[str]:
+def driver_functions(table: str) -> list[str]:
     table = re.sub(r" HIP_DEFAULT\([^)]*\)", "", table)
     parameters = dict(
         re.findall(r"FUNCTION\(\w+, hipError_t, (\w+),\s*\(([^)]*)\)", table)
@@ -153,10 +251,22 @@ def driver_names(names: list[str], table: str) -> list[str]:
         for name in parameters
         if SAME_IN_DRIVER_API.fullmatch(name)
     }
-    return aliases(driver_constants(names)) + [
+    return [
         driver_function(cuda_name, hip_name, parameters[hip_name])
         for cuda_name, hip_name in (functions | RENAMED_IN_DRIVER_API).items()
     ]
+
+
+def rtc_names(hip: Path) -> list[str]:
+    results = re.findall(r"\bHIPRTC(_\w+),", code_of([hip / "detail/rtc_results.def"]))
+    return with_prefix(hip / "hiprtc.h", "hiprtc", "nvrtc") + aliases(
+        pair
+        for result in results
+        for pair in [
+            ("NVRTC" + result, "HIPRTC" + result),
+            ("HIPSPIRE_SPELLING_OF_HIPRTC" + result, f'"NVRTC{result}"'),
+        ]
+    )
 
 
 def with_prefix(path: Path, old: str, new: str) -> list[str]:
@@ -171,15 +281,17 @@ def write_if_changed(path: Path, lines: list[str]) -> None:
 
 
 def main(hip: Path, output: Path) -> None:
-    names = names_in(
-        code_of(path for pattern in API_HEADERS for path in hip.glob(pattern))
+    code = code_of(
+        path for pattern in API_HEADERS for path in sorted(hip.glob(pattern))
     )
+    names = names_in(code)
     errors = code_of([Path(__file__).parent / "hipspire/cuda/runtime_errors.def"])
     files = {
         "runtime_names.inc": runtime_names(names, errors),
-        "driver_names.inc": driver_names(
-            names, code_of([hip / "detail/functions.def"])
-        ),
+        "driver_names.inc": aliases(driver_constants(names).items())
+        + driver_structs(code)
+        + driver_functions(code_of([hip / "detail/functions.def"])),
+        "rtc_names.inc": rtc_names(hip),
         "constant_names.inc": with_prefix(
             hip / "hip_math_constants.h", "HIP_", "CUDART_"
         ),

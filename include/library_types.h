@@ -19,6 +19,8 @@ typedef enum cudaDataType_t {
   CUDA_C_32U,
   CUDA_R_16BF,
   CUDA_C_16BF,
+  CUDA_R_8F_E4M3 = 28,
+  CUDA_R_8F_E5M2,
 } cudaDataType;
 
 #ifndef __cplusplus

@@ -8,6 +8,7 @@
 #endif
 
 #include <hip/hip_runtime_api.h>
+#include <hipspire/cuda/attributes.h>
 #include <hipspire/cuda/version.h>
 
 #define CUDAAPI

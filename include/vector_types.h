@@ -1,2 +1,0 @@
-// A part of cuda_runtime.h that programs include by itself.
-#include <cuda_runtime.h>
