@@ -12,8 +12,8 @@ endforeach()
 
 # Parts of cuda_runtime.h that programs include by themselves.
 foreach(part builtin_types channel_descriptor common_functions cuda_device_runtime_api
-    cuda_texture_types device_atomic_functions device_double_functions device_functions
-    device_launch_parameters device_types driver_functions host_config host_defines math_functions
+    cuda_profiler_api cuda_texture_types device_atomic_functions device_double_functions
+    device_functions device_launch_parameters device_types driver_functions host_config host_defines math_functions
     sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics sm_32_atomic_functions sm_32_intrinsics
     sm_35_atomic_functions sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics
     surface_functions surface_indirect_functions surface_types texture_fetch_functions

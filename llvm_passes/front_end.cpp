@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/ADT/TypeSwitch.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "llvm_passes/passes.h"
 #include "llvm_passes/support/imports.h"
@@ -30,6 +31,15 @@ void markKernels(Module& module) {
     if (key == "minctasm") function->addFnAttr(kMinBlocksAttribute, value);
   }
   annotations->eraseFromParent();
+}
+
+/// Clang lists what host code uses of other objects, for linkers that pick among archive members.
+void dropExternalUses(Module& module) {
+  GlobalVariable* list = module.getNamedGlobal("__clang_gpu_used_external");
+  if (list == nullptr) return;
+  removeFromUsedLists(module, [&](Constant* used) { return used == list; });
+  list->removeDeadConstantUsers();
+  list->eraseFromParent();
 }
 
 SyncScope::ID scopeOf(LLVMContext& context, uint64_t number) {
@@ -146,6 +156,7 @@ void resetAttributes(Function& function) {
 
 void adoptFrontEndOutput(Module& module) {
   markKernels(module);
+  dropExternalUses(module);
   for (Instruction* instruction : collect(module)) {
     if (auto* call = dyn_cast<CallInst>(instruction)) {
       for (unsigned i = 0; i < call->arg_size(); ++i) call->removeParamAttr(i, Attribute::ByVal);

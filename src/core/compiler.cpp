@@ -116,8 +116,9 @@ std::string takeLoweredName(std::string& ir, size_t index) {
 Command compilerFlags(const Strings& options) {
   Command flags;
   for (const std::string& option : options) {
-    if (option.empty() || option.starts_with("--gpu-architecture") ||
-        option.starts_with("--offload-arch") || option.starts_with("-arch=")) {
+    const bool isForNvcc = !flags.empty() && flags.back() == "-Xnvcc";
+    if (!isForNvcc && (option.empty() || option.starts_with("--gpu-architecture") ||
+                       option.starts_with("--offload-arch") || option.starts_with("-arch="))) {
       continue;
     }
     flags.push_back(option.starts_with("--std=") ? option.substr(1) : option);

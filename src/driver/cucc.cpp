@@ -48,7 +48,7 @@ void describeToolkit() {
   std::cerr << "#$ TOP=" << toolkit.string() << "\n#$ PATH=" << clangFolder().string()
             << "\n#$ NVVMIR_LIBRARY_DIR=" << (toolkit / "nvvm/libdevice").string()
             << "\n#$ INCLUDES=" << quoted(Command{concat("-I", (toolkit / "include").string())})
-            << "\n#$ LIBRARIES=" << libraries << "\n#$ DEFAULT=-arch compute_" << kArchitecture
+            << "\n#$ LIBRARIES=" << libraries << "\n#$ device -arch compute_" << kArchitecture
             << "\n#$ clang++" << libraries << " -lcudadevrt -lcudart_static"
             << quoted(runtimeLibraries()) << "\n";
 }

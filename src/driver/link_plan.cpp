@@ -26,12 +26,23 @@ void addDeviceLink(Plan& plan, const Options& options, const RelocatableCode& co
       {{installation::program("clang++-19"), "-c", stem + ".s", "-o", object}});
 }
 
+/// Clang's parallel regions run in libomp, and libgomp's omp_get_thread_num would not know of them.
+/// libomp also has the entry points that gcc's objects call.
+Command withOneOpenMpRuntime(Command inputs) {
+  for (size_t at = 0; at < inputs.size(); ++at) {
+    if (inputs[at] == "-lgomp" || fs::path(inputs[at]).filename().string().starts_with("libgomp."))
+      inputs[at] = "-lomp";
+    if (inputs[at] == "gomp" && at > 0 && inputs[at - 1] == "-l") inputs[at] = "omp";
+  }
+  return inputs;
+}
+
 void addHostLink(Plan& plan, const Options& options, const Command& inputs, bool isPartial) {
   Command command = clang(options);
   command += {"-Qunused-arguments", options.optimisation, "-o", linkOutput(options)};
   if (options.verbose) command.emplace_back("-v");
   command += options.hostFlags;
-  command += inputs;
+  command += withOneOpenMpRuntime(inputs);
   if (!isPartial) {
     // With both folders in its search path, the program runs with no environment set. As linker
     // flags they come after the system's folders, whose libraries fit the system's headers.

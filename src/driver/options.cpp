@@ -261,8 +261,9 @@ class Parser {
       option.appendTo(options_.hostFlags);
       if (!startsWithOneOf(name, kHostOnlyPrefixes)) option.appendTo(options_.deviceFlags);
       // Clang leaves OpenMP out of the device pass, which must still see the same declarations.
+      // From version 5 on, omp.h needs pragmas that this pass ignores.
       if (name == "-fopenmp" || name.starts_with("-fopenmp="))
-        options_.deviceFlags.emplace_back("-D_OPENMP=202011");
+        options_.deviceFlags.emplace_back("-D_OPENMP=201511");
     }
   }
 
