@@ -37,6 +37,7 @@ config.substitutions += [
     # Starts a test in a fresh folder that holds the files which follow its commands.
     ("%unpack", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
     ("%build", build),
+    ("%source", os.path.dirname(config.test_source_root)),
 ]
 
 # A test that needs one of these is reported as unsupported without it.
@@ -44,6 +45,7 @@ for feature, program in [
     ("system-gcc", "g++"),
     ("cuda-toolkit", "ptxas"),
     ("make", "make"),
+    ("pkg-config", "pkg-config"),
 ]:
     if path := shutil.which(program, path=f"{os.defpath}:{os.environ['PATH']}"):
         config.available_features.add(feature)
