@@ -24,7 +24,7 @@ endforeach()
 
 set(hip_dir "${PROJECT_SOURCE_DIR}/HIP/include/hip")
 file(GLOB_RECURSE hip_headers CONFIGURE_DEPENDS "${hip_dir}/*")
-set(generated runtime driver rtc constant half bfloat16)
+set(generated runtime driver rtc constant half bfloat16 fp8)
 list(TRANSFORM generated REPLACE ".+" "${include_dir}/hipspire/cuda/\\0_names.inc")
 add_custom_command(
   OUTPUT ${generated}

@@ -295,6 +295,7 @@ def main(hip: Path, output: Path) -> None:
         "constant_names.inc": with_prefix(
             hip / "hip_math_constants.h", "HIP_", "CUDART_"
         ),
+        "fp8_names.inc": with_prefix(hip / "hip_fp8.h", "__hip_cvt_", "__nv_cvt_"),
         "half_names.inc": with_prefix(hip / "hip_fp16.h", "HIPRT_", "CUDART_"),
         "bfloat16_names.inc": with_prefix(hip / "hip_bf16.h", "HIPRT_", "CUDART_"),
     }
