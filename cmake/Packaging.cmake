@@ -41,7 +41,7 @@ foreach(library cuda.so cudart.so nvrtc.so nvToolsExt.so cudart_static.a cudadev
     CONTENT "INPUT(libhipspire.so libstdc++.so.6)\n")
 endforeach()
 
-set(programs hipcc cucc hipconfig hipInfo hipspire-device-link hipspire-lower)
+set(programs hipcc cucc hipconfig hipInfo hipspire-device-link hipspire-lower hipspire-replay)
 set(libraries hipspire HipspirePasses)
 set_target_properties(${programs} ${libraries} PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib;${HIPSPIRE_TOOLCHAIN}/lib")

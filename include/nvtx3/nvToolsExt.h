@@ -1,15 +1,18 @@
-// NVTX's annotations. They are for a profiler, and without one NVTX itself does nothing, as here.
+// NVTX's annotations, which HIPSPIRE_TRACE shows. As with NVIDIA's header, a program needs no
+// library for them. Domains, categories, colours and payloads are accepted and ignored.
 #ifndef HIPSPIRE_NVTX3_NVTOOLSEXT_H
 #define HIPSPIRE_NVTX3_NVTOOLSEXT_H
 
+#include <hipspire/annotations.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define NVTX_VERSION 3
 #define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
 
-/// What pushing and popping return when nothing counts the depth.
-#define NVTX_NO_PUSH_POP_TRACKING (-2)
+#define NVTX_NO_PUSH_POP_TRACKING HIPSPIRE_UNTRACKED_DEPTH
 
 typedef uint64_t nvtxRangeId_t;
 typedef struct nvtxDomainRegistration_st* nvtxDomainHandle_t;
@@ -58,38 +61,72 @@ typedef struct nvtxEventAttributes_v2 {
   } message;
 } nvtxEventAttributes_t;
 
-#define HIPSPIRE_NVTX(Result, name, value, ...) \
-  static __inline__ Result nvtx##name(__VA_ARGS__) { return value; }
+/// Room for a wide message as UTF-8. Longer ones are cut.
+typedef struct hipspireNvtxText {
+  char bytes[1024];
+} hipspireNvtxText;
+
+static __inline__ const char* hipspireNvtxNarrow(const wchar_t* wide, hipspireNvtxText* text) {
+  size_t length = 0;
+  for (; wide && *wide != 0 && length + 4 < sizeof text->bytes; ++wide) {
+    const uint32_t code = (uint32_t)*wide;
+    int rest = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    text->bytes[length++] = (char)((rest > 0 ? 0xff80u >> rest : 0u) | code >> 6 * rest);
+    while (rest-- > 0) text->bytes[length++] = (char)(0x80 | (code >> 6 * rest & 0x3f));
+  }
+  text->bytes[length] = 0;
+  return text->bytes;
+}
+
+static __inline__ const char* hipspireNvtxMessage(const nvtxEventAttributes_t* event,
+                                                  hipspireNvtxText* text) {
+  if (!event || event->messageType == NVTX_MESSAGE_UNKNOWN) return "";
+  if (event->messageType == NVTX_MESSAGE_TYPE_UNICODE) {
+    return hipspireNvtxNarrow(event->message.unicode, text);
+  }
+  if (event->messageType == NVTX_MESSAGE_TYPE_ASCII) return event->message.ascii;
+  return (const char*)event->message.registered;
+}
+
+/// NVTX has no call that frees a registered string.
+static __inline__ nvtxStringHandle_t hipspireNvtxRegister(const char* text) {
+  char* const copy = text ? (char*)malloc(strlen(text) + 1) : NULL;
+  return (nvtxStringHandle_t)(copy ? strcpy(copy, text) : copy);
+}
+
+#define HIPSPIRE_NVTX(Result, name, statement, ...) \
+  static __inline__ Result nvtx##name(__VA_ARGS__) { statement; }
 #define HIPSPIRE_DOMAIN nvtxDomainHandle_t domain
 #define HIPSPIRE_EVENT const nvtxEventAttributes_t* event
+#define HIPSPIRE_NVTX_FAMILY(Result, name, call)                            \
+  HIPSPIRE_NVTX(Result, name##A, call(message), const char* message)        \
+  HIPSPIRE_NVTX(Result, name##W, hipspireNvtxText text;                     \
+                call(hipspireNvtxNarrow(wide, &text)), const wchar_t* wide) \
+  HIPSPIRE_NVTX(Result, name##Ex, hipspireNvtxText text;                    \
+                call(hipspireNvtxMessage(event, &text)), HIPSPIRE_EVENT)    \
+  HIPSPIRE_NVTX(Result, Domain##name##Ex, hipspireNvtxText text;            \
+                call(hipspireNvtxMessage(event, &text)), HIPSPIRE_DOMAIN, HIPSPIRE_EVENT)
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+HIPSPIRE_NVTX_FAMILY(void, Mark, hipspireAnnotateMark)
+HIPSPIRE_NVTX_FAMILY(nvtxRangeId_t, RangeStart, return hipspireAnnotateStart)
+HIPSPIRE_NVTX_FAMILY(int, RangePush, return hipspireAnnotatePush)
+HIPSPIRE_NVTX(void, RangeEnd, hipspireAnnotateStop(range), nvtxRangeId_t range)
+HIPSPIRE_NVTX(int, RangePop, return hipspireAnnotatePop(), void)
+HIPSPIRE_NVTX(void, DomainRangeEnd, nvtxRangeEnd(range), HIPSPIRE_DOMAIN, nvtxRangeId_t range)
+HIPSPIRE_NVTX(int, DomainRangePop, return nvtxRangePop(), HIPSPIRE_DOMAIN)
+HIPSPIRE_NVTX(nvtxStringHandle_t, DomainRegisterStringA, return hipspireNvtxRegister(text),
+              HIPSPIRE_DOMAIN, const char* text)
+HIPSPIRE_NVTX(nvtxDomainHandle_t, DomainCreateA, return NULL, const char* name)
+HIPSPIRE_NVTX(void, DomainDestroy, , HIPSPIRE_DOMAIN)
+HIPSPIRE_NVTX(void, DomainNameCategoryA, , HIPSPIRE_DOMAIN, uint32_t category, const char* name)
 HIPSPIRE_NVTX(void, Initialize, , const void* reserved)
-HIPSPIRE_NVTX(void, MarkA, , const char* message)
-HIPSPIRE_NVTX(void, MarkW, , const wchar_t* message)
-HIPSPIRE_NVTX(void, MarkEx, , HIPSPIRE_EVENT)
-HIPSPIRE_NVTX(nvtxRangeId_t, RangeStartA, 0, const char* message)
-HIPSPIRE_NVTX(nvtxRangeId_t, RangeStartW, 0, const wchar_t* message)
-HIPSPIRE_NVTX(nvtxRangeId_t, RangeStartEx, 0, HIPSPIRE_EVENT)
-HIPSPIRE_NVTX(void, RangeEnd, , nvtxRangeId_t range)
-HIPSPIRE_NVTX(int, RangePushA, NVTX_NO_PUSH_POP_TRACKING, const char* message)
-HIPSPIRE_NVTX(int, RangePushW, NVTX_NO_PUSH_POP_TRACKING, const wchar_t* message)
-HIPSPIRE_NVTX(int, RangePushEx, NVTX_NO_PUSH_POP_TRACKING, HIPSPIRE_EVENT)
-HIPSPIRE_NVTX(int, RangePop, NVTX_NO_PUSH_POP_TRACKING, void)
 HIPSPIRE_NVTX(void, NameCategoryA, , uint32_t category, const char* name)
 HIPSPIRE_NVTX(void, NameOsThreadA, , uint32_t thread, const char* name)
-HIPSPIRE_NVTX(nvtxDomainHandle_t, DomainCreateA, NULL, const char* name)
-HIPSPIRE_NVTX(void, DomainDestroy, , HIPSPIRE_DOMAIN)
-HIPSPIRE_NVTX(nvtxStringHandle_t, DomainRegisterStringA, NULL, HIPSPIRE_DOMAIN, const char* text)
-HIPSPIRE_NVTX(void, DomainNameCategoryA, , HIPSPIRE_DOMAIN, uint32_t category, const char* name)
-HIPSPIRE_NVTX(void, DomainMarkEx, , HIPSPIRE_DOMAIN, HIPSPIRE_EVENT)
-HIPSPIRE_NVTX(nvtxRangeId_t, DomainRangeStartEx, 0, HIPSPIRE_DOMAIN, HIPSPIRE_EVENT)
-HIPSPIRE_NVTX(void, DomainRangeEnd, , HIPSPIRE_DOMAIN, nvtxRangeId_t range)
-HIPSPIRE_NVTX(int, DomainRangePushEx, NVTX_NO_PUSH_POP_TRACKING, HIPSPIRE_DOMAIN, HIPSPIRE_EVENT)
-HIPSPIRE_NVTX(int, DomainRangePop, NVTX_NO_PUSH_POP_TRACKING, HIPSPIRE_DOMAIN)
 #pragma GCC diagnostic pop
 
+#undef HIPSPIRE_NVTX_FAMILY
 #undef HIPSPIRE_EVENT
 #undef HIPSPIRE_DOMAIN
 #undef HIPSPIRE_NVTX

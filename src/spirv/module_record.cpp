@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <nlohmann/json.hpp>
 
 #include "support/error.h"
+#include "support/json.h"
 
 namespace hipspire {
 
@@ -31,8 +31,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DataRecord, size, alignment, rea
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModuleRecord, kernels, data)
 
 namespace {
-
-constexpr int kMaxJsonDepth = 16;
 
 void require(bool holds, std::string_view what) {
   if (!holds) throw Error(Failure::InvalidImage, "the module's record has ", what);
@@ -80,13 +78,9 @@ bool KernelRecord::hasParameter(ParameterRecord::Kind kind) const {
 std::string toJson(const ModuleRecord& record) { return nlohmann::json(record).dump(); }
 
 ModuleRecord parseModuleRecord(std::string_view json) {
-  const auto limitDepth = [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
-    require(depth <= kMaxJsonDepth, "too deep a nesting");
-    return true;
-  };
   ModuleRecord record;
   try {
-    nlohmann::json::parse(json, limitDepth).get_to(record);
+    parseJson(json).get_to(record);
   } catch (const std::exception& problem) {
     throw Error(Failure::InvalidImage, "cannot read the module's record: ", problem.what());
   }

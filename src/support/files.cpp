@@ -1,7 +1,10 @@
 #include "support/files.h"
 
+#include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -20,10 +23,16 @@ namespace fs = std::filesystem;
               "': ", std::generic_category().message(errno));
 }
 
-void writeAndClose(std::FILE* file, const fs::path& path, std::string_view contents) {
-  if (file == nullptr) fail("write", path);
-  const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
-  if (std::fclose(file) != 0 || !written) fail("write", path);
+void renameFile(const fs::path& from, const fs::path& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) fail("replace", to);
+}
+
+/// Only a write that starts at the limit raises SIGXFSZ; one that crosses it is cut short.
+bool isAtSizeLimit(int descriptor) {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return false;
+  const off_t position = lseek(descriptor, 0, SEEK_CUR);
+  return position >= 0 && static_cast<rlim_t>(position) >= limit.rlim_cur;
 }
 
 }  // namespace
@@ -42,20 +51,58 @@ std::string readFile(const fs::path& path) {
 }
 
 void writeFile(const fs::path& path, std::string_view contents) {
-  writeAndClose(std::fopen(path.c_str(), "wbe"), path, contents);
+  std::FILE* const file = std::fopen(path.c_str(), "wbe");
+  if (file == nullptr) fail("write", path);
+  const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size();
+  if (std::fclose(file) != 0 || !written) fail("write", path);
+}
+
+void writeAll(int descriptor, std::string_view bytes, const fs::path& path) {
+  while (!bytes.empty()) {
+    if (isAtSizeLimit(descriptor)) {
+      errno = EFBIG;
+      fail("write", path);
+    }
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail("write", path);
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
+
+PartialFile::PartialFile(const fs::path& stem)
+    : temporary_(stem.string() + ".partial-XXXXXX"),
+      descriptor_(mkostemp(temporary_.data(), O_CLOEXEC)) {
+  if (descriptor_ < 0) fail("write", stem);
+}
+
+PartialFile::~PartialFile() {
+  close(descriptor_);
+  if (published_.empty()) unlink(temporary_.c_str());
+}
+
+void PartialFile::dropLast(size_t bytes) {
+  const off_t end = lseek(descriptor_, -static_cast<off_t>(bytes), SEEK_END);
+  if (end < 0 || ftruncate(descriptor_, end) != 0) fail("write", temporary_);
+}
+
+void PartialFile::publish(const fs::path& path) {
+  // Network file systems report a failed write only when a descriptor is closed.
+  if (const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0); copy >= 0 && close(copy) != 0) {
+    fail("write", path);
+  }
+  renameFile(temporary_, path);
+  published_ = path;
+}
+
+void PartialFile::hide() {
+  renameFile(published_, temporary_);
+  published_.clear();
 }
 
 void replaceFile(const fs::path& path, std::string_view contents) {
-  std::string partial = path.string() + ".XXXXXX";
-  const int descriptor = mkstemp(partial.data());
-  if (descriptor < 0) fail("write", path);
-  try {
-    writeAndClose(fdopen(descriptor, "wb"), path, contents);
-    if (std::rename(partial.c_str(), path.c_str()) != 0) fail("replace", path);
-  } catch (const Error&) {
-    unlink(partial.c_str());
-    throw;
-  }
+  PartialFile file(path);
+  file.append(contents);
+  file.publish(path);
 }
 
 TemporaryFolder::TemporaryFolder() {

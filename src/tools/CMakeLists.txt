@@ -1,2 +1,3 @@
 add_subdirectory(device_code)
 add_subdirectory(hip_info)
+add_subdirectory(replay)

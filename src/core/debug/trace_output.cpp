@@ -9,19 +9,15 @@
 #include <filesystem>
 #include <iomanip>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "core/debug/mpi_rank.h"
+#include "support/files.h"
+#include "support/json.h"
 
 namespace hipspire::core::trace {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A program's text may hold anything, also bytes that are not UTF-8.
-std::string asJsonString(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 std::string microseconds(int64_t nanoseconds) {
   const int64_t count = std::max<int64_t>(nanoseconds, 0);
@@ -50,7 +46,7 @@ class EventFile final : public Output {
       failToWrite();
     }
     text_ = R"([{"ph":"M","name":"process_name","pid":)" + process_ + R"(,"args":{"name":)" +
-            asJsonString(program_invocation_short_name + rankSuffix()) + "}}";
+            dumpJson(program_invocation_short_name + rankSuffix()) + "}}";
   }
   ~EventFile() override { close(descriptor_); }
 
@@ -59,10 +55,10 @@ class EventFile final : public Output {
     text_ += ",\n{\"ph\":\"" + std::string(1, static_cast<char>(entry.phase)) +
              "\",\"pid\":" + process_ + ",\"tid\":" + std::to_string(entry.track);
     if (entry.phase == Phase::TrackName) {
-      text_ += R"(,"name":"thread_name","args":{"name":)" + asJsonString(entry.name) + "}}";
+      text_ += R"(,"name":"thread_name","args":{"name":)" + dumpJson(entry.name) + "}}";
       return;
     }
-    text_ += ",\"cat\":" + asJsonString(entry.category) + ",\"name\":" + asJsonString(entry.name) +
+    text_ += ",\"cat\":" + dumpJson(entry.category) + ",\"name\":" + dumpJson(entry.name) +
              ",\"ts\":" + microseconds(entry.begin);
     if (entry.phase == Phase::Span) text_ += ",\"dur\":" + microseconds(entry.duration);
     if (entry.range != 0) text_ += ",\"id\":" + std::to_string(entry.range);
@@ -93,11 +89,7 @@ class EventFile final : public Output {
   }
 
   void flush() {
-    for (std::string_view rest = text_; !rest.empty();) {
-      const ssize_t written = write(descriptor_, rest.data(), rest.size());
-      if (written < 0 && errno != EINTR) failToWrite();
-      rest.remove_prefix(std::max<ssize_t>(written, 0));
-    }
+    writeAll(descriptor_, text_, path_);
     text_.clear();
   }
 

@@ -1,0 +1,2 @@
+// ROCm has this header under three names.
+#include "../roctx.h"
