@@ -19,7 +19,8 @@ struct BlockHead {
 };
 static_assert(sizeof(BlockHead) == Heap::kGranuleBytes);
 
-__device__ uint64_t sealOf(uint64_t address) { return ~address; }
+/// Made from the offset, so that it still holds where a replay has moved the heap.
+__device__ uint64_t sealOf(const Heap& heap, uint64_t address) { return ~(address - heap.base); }
 
 class Bitmap {
  public:
@@ -100,7 +101,7 @@ __device__ __attribute__((noinline)) void* allocate(size_t bytes, size_t alignme
   if (first == heap.granules) return nullptr;
   __atomic_fetch_add(&heap.blocks, 1, __ATOMIC_RELAXED);
   const uint64_t address = (heap.base + first * Heap::kGranuleBytes + alignment) & -alignment;
-  reinterpret_cast<BlockHead*>(address)[-1] = {first, count, sealOf(address)};
+  reinterpret_cast<BlockHead*>(address)[-1] = {first, count, sealOf(heap, address)};
   return reinterpret_cast<void*>(address);
 }
 
@@ -115,7 +116,7 @@ extern "C" __device__ void free(void* memory) {
   BlockHead* head = static_cast<BlockHead*>(memory) - 1;
   const uint64_t offset = address - sizeof *head - heap.base;
   if (offset >= heap.granules * Heap::kGranuleBytes || offset % Heap::kGranuleBytes != 0 ||
-      head->seal != sealOf(address)) {
+      head->seal != sealOf(heap, address)) {
     __hipspire_fault("free or delete of memory that is not allocated on the heap");
   }
   head->seal = 0;
