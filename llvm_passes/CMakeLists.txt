@@ -30,7 +30,10 @@ add_library(HipspirePasses SHARED
   legalise/vector_casts.cpp
   legalise/wide_integers.cpp
   lower/block_form.cpp
+  lower/chains.cpp
   lower/cuts.cpp
+  lower/outline_kernel.cpp
+  lower/pieces.cpp
   lower/rolled_loops.cpp
   lower/to_nvptx.cpp
   support/address_spaces.cpp

@@ -13,6 +13,10 @@ namespace {
 
 using spirv::Synchronisation;
 
+bool isBarrierCount(const Value& value) {
+  return isa<CallInst>(value) && calleeName(cast<CallInst>(value)) == kBarrierCount;
+}
+
 /// Whatever is unknown differs. A plain load from one address gives all threads one value, or the
 /// program has a race.
 bool differsBetweenThreads(const Value& value, const Functions& usingThreadId) {
@@ -30,7 +34,8 @@ bool differsBetweenThreads(const Value& value, const Functions& usingThreadId) {
 Synchronisation classify(Function& kernel, const Functions& usingThreadId) {
   if (none_of(instructions(kernel), isSynchronisation)) return Synchronisation::None;
   const Divergence divergence(
-      kernel, [&](const Value& value) { return differsBetweenThreads(value, usingThreadId); });
+      kernel, [&](const Value& value) { return differsBetweenThreads(value, usingThreadId); },
+      isBarrierCount);
   Synchronisation kind = Synchronisation::UniformBarriers;
   for (const Instruction& point : make_filter_range(instructions(kernel), isSynchronisation)) {
     const StringRef name = calleeName(point);

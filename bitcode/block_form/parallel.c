@@ -8,10 +8,10 @@
 FIXED u32 __block_work_item(void);
 void __block_work_group_barrier(void);
 
-#define GROUPS __block_array(6, 1)
-#define LIVE __block_array(7, 1)
-#define STUCK __block_array(8, 1)
-#define COUNTS __block_array(9, 1)
+#define GROUPS __block_array(kFirstOwnArray, 1)
+#define LIVE __block_array(kFirstOwnArray + 1, 1)
+#define STUCK __block_array(kFirstOwnArray + 2, 1)
+#define COUNTS __block_array(kFirstOwnArray + 3, 1)
 
 HELPER u32 anyOfWarps(const STATE u32* words) {
   u32 any = 0;
@@ -61,7 +61,7 @@ void __block_schedule(IN_SPACE(1) u32* stall, u32 kernelNumber) {
       const u32 place = PLACES[thread];
       u32 tally = 0;
       if (place & kTallies) tally = passesBarrier ? sumOfWarps(COUNTS) : votesOf(INBOX + first);
-      __block_run(place, first, lane, group, tally);
+      __block_run(place, first, lane, lane + 1, group, tally);
     }
   }
 }

@@ -21,3 +21,15 @@ enum {
   kStart = kBarrierCut,
   kExited = 0x7fffffe0 | kBarrierCut,
 };
+
+/// The numbers of the block's arrays. A scheduler can add its own.
+enum {
+  kPlacesArray,
+  kMasksArray,
+  kOutboxArray,
+  kInboxArray,  ///< a copy, since a lane may make its next offer before the others have read this
+                ///< one
+  kSpinsArray,
+  kTurnsArray,
+  kFirstOwnArray,
+};

@@ -3,14 +3,21 @@
 
 #include "bitcode/block_form/threads.h"
 
-/// Runs the piece that starts at a place and notes where each thread stops. `lanes` is a mask in
-/// the serial form and one lane's number in the parallel form. Returns the place that all must have
-/// reached, or kUnknownPlace.
-u32 __block_run(u32 place, u32 firstOfWarp, u32 lanes, u32 group, u32 tally);
+/// Runs the piece that starts at a place for the lanes from `begin` to before `end`, which is one
+/// lane in the parallel form. Notes where each stops, and returns that place if it is the same for
+/// all, or else kUnknownPlace.
+u32 __block_run(u32 place, u32 firstOfWarp, u32 begin, u32 end, u32 group, u32 tally);
 
+/// An array with a word for each thread of whole warps, or for each warp.
+FIXED STATE u32* __block_array(u32 number, u32 isPerWarp);
+
+#define PLACES __block_array(kPlacesArray, 0)
+#define MASKS __block_array(kMasksArray, 0)
+#define OUTBOX __block_array(kOutboxArray, 0)
+#define INBOX __block_array(kInboxArray, 0)
 /// Yields since the warp was last whole, and the place that was last let past its yielding lanes.
-#define SPINS __block_array(4, 1)
-#define TURNS __block_array(5, 1)
+#define SPINS __block_array(kSpinsArray, 1)
+#define TURNS __block_array(kTurnsArray, 1)
 
 // Lanes that are ahead wait for those in a polling loop, as they would for any loop. But the
 // pollers may be waiting for them, so after this many rounds they are let go, a step at a time.

@@ -3,47 +3,76 @@
 #define STATE
 #include "bitcode/block_form/rules.h"
 
+#define LIVE __block_array(kFirstOwnArray, 1)
+/// The place of all the warp's live lanes, if that is known. There is nothing to choose then.
+#define TOGETHER __block_array(kFirstOwnArray + 1, 1)
+
 HELPER void publishOffers(u32 first, u32 group) {
   FOR_EACH_LANE(lane)(INBOX + first)[lane] = (OUTBOX + first)[lane] & -(group >> lane & 1);
 }
 
-/// Runs a warp until it must wait. Returns whether it is polling, and so can go on later by itself.
-HELPER int runWarp(u32 warp, u32 live, int passesBarrier, u32 barrierCount, int* isStuck) {
-  const u32 first = warp * 32;
-  for (u32 group = passesBarrier ? live : 0;; group = 0) {
-    int waitsForLanes = 0;
-    if (group == 0) group = chooseLanes(warp, live, &waitsForLanes);
-    if (group == 0) {
-      *isStuck |= waitsForLanes;
-      return 0;
+/// Runs each lane of a group to its next cut. `place` is where all of them are, if that is known,
+/// and so is the result.
+HELPER u32 runGroup(u32 first, u32 group, u32 place, u32 tally, int* yields) {
+  const int areTogether = place != kUnknownPlace;
+  u32 common = kUnknownPlace;
+  u32 lanes = areTogether ? group : 0;
+  for (u32 rest = group; rest != 0;) {
+    if (lanes == 0) {
+      place = PLACES[first + firstLane(rest)];
+      lanes = lanesWhere(PLACES + first, ~0U, place) & rest;
     }
-    int yields = 0;
-    for (u32 rest = group; rest != 0;) {
-      u32 place = PLACES[first + firstLane(rest)];
-      const u32 lanes = lanesWhere(PLACES + first, ~0U, place) & rest;
-      int publishes = rest == group;
-      rest &= ~lanes;
-      yields |= kindOf(place) == kYieldCut;
-      // While the whole warp moves from cut to cut as one, there is nothing to choose.
-      do {
-        if (publishes && kindOf(place) == kMaskedCut) publishOffers(first, group);
-        const int votes = (place & (kOffers | kTallies)) == (kOffers | kTallies);
-        place =
-            __block_run(place, first, lanes, group, votes ? votesOf(INBOX + first) : barrierCount);
-        publishes = 1;
-      } while (lanes == live && place != kUnknownPlace && kindOf(place) <= kMaskedCut);
-      if (lanes == live && kindOf(place) == kBarrierCut) return 0;
-    }
-    if (yields) return 1;
-    live = liveLanes(first);
+    if (rest == group && (place & kOffers)) publishOffers(first, group);
+    if ((place & (kOffers | kTallies)) == (kOffers | kTallies)) tally = votesOf(INBOX + first);
+    *yields |= kindOf(place) == kYieldCut;
+
+    // Neighbouring lanes run in one loop, which needs no mask.
+    const u32 begin = firstLane(lanes);
+    const u32 neighbours = lanes & ~(lanes + (1U << begin));
+    const u32 end = 32 - __builtin_clz(neighbours);
+    const u32 reached = __block_run(place, first, begin, end, group, tally);
+    common = rest == group || reached == common ? reached : kUnknownPlace;
+    lanes &= ~neighbours;
+    rest &= ~neighbours;
   }
+  return common;
+}
+
+/// Runs a warp until it must wait. Returns whether it is polling, and so can go on later by itself.
+HELPER int runWarp(u32 warp, int passesBarrier, u32 barrierCount, int* isStuck) {
+  const u32 first = warp * 32;
+  u32 live = LIVE[warp];
+  u32 place = TOGETHER[warp];
+  int yields = 0;
+  for (; live != 0 && !yields; passesBarrier = 0) {
+    u32 group = live;
+    if (passesBarrier || place != kUnknownPlace) {
+      if (!passesBarrier && kindOf(place) == kBarrierCut) break;
+      SPINS[warp] = TURNS[warp] = 0;
+    } else {
+      int waitsForLanes = 0;
+      group = chooseLanes(warp, live, &waitsForLanes);
+      *isStuck |= group == 0 && waitsForLanes;
+      if (group == 0) break;
+    }
+    place = runGroup(first, group, place, barrierCount, &yields);
+    if (group != live) place = kUnknownPlace;
+    if (place == kExited) live = 0;
+    if (place == kUnknownPlace) live = liveLanes(first);
+  }
+  LIVE[warp] = live;
+  TOGETHER[warp] = place;
+  return yields;
 }
 
 void __block_schedule(IN_SPACE(1) u32* stall, u32 kernelNumber) {
-#pragma nounroll
-  for (u32 thread = 0; thread < warpCount() * 32; ++thread) {
-    PLACES[thread] = thread < threadCount() ? kStart : kExited;
-    MASKS[thread] = OUTBOX[thread] = 0;
+  for (u32 warp = 0; warp < warpCount(); ++warp) {
+    LIVE[warp] = ~0U;
+    TOGETHER[warp] = kStart;
+  }
+  if (threadCount() % 32 != 0) {
+    LIVE[warpCount() - 1] = (1U << threadCount() % 32) - 1;
+    FOR_EACH_LANE(lane) PLACES[threadCount() / 32 * 32 + lane] = kExited;
   }
   int passesBarrier = 1;
   u32 barrierCount = 0;
@@ -54,13 +83,9 @@ void __block_schedule(IN_SPACE(1) u32* stall, u32 kernelNumber) {
     int counts = 0;
 #pragma nounroll
     for (u32 warp = 0; warp < warpCount(); ++warp) {
-      if (passesBarrier) SPINS[warp] = TURNS[warp] = 0;
-      const u32 live = liveLanes(warp * 32);
-      if (live == 0) continue;
-      isPolling |= runWarp(warp, live, passesBarrier, barrierCount, &isStuck);
-      const u32 left = liveLanes(warp * 32);
-      anyLive |= left;
-      if (left != 0) counts |= PLACES[warp * 32 + firstLane(left)] & kTallies;
+      isPolling |= runWarp(warp, passesBarrier, barrierCount, &isStuck);
+      anyLive |= LIVE[warp];
+      if (LIVE[warp] != 0) counts |= TOGETHER[warp] == kUnknownPlace || (TOGETHER[warp] & kTallies);
     }
     passesBarrier = !isPolling;
     if (isPolling) continue;

@@ -8,8 +8,8 @@
 // The block-form pass provides these.
 #define FIXED __attribute__((const))
 FIXED u32 __block_size(u32 axis);
-/// An array with a word for each thread of whole warps, or for each warp.
-FIXED STATE u32* __block_array(u32 number, u32 isPerWarp);
+/// The words of one of the block's arrays that belong to the thread's warp.
+FIXED STATE u32* __block_row(u32 array);
 FIXED u32 __block_first_of_warp(void);
 FIXED u32 __block_lane(void);
 __attribute__((nomerge)) void __block_cut(u32 kind);
@@ -17,14 +17,7 @@ __attribute__((nomerge)) void __block_cut(u32 kind);
 __attribute__((pure)) u32 __block_group(void);
 __attribute__((pure)) u32 __block_tally(void);
 
-#define PLACES __block_array(0, 0)
-#define MASKS __block_array(1, 0)
-#define OUTBOX __block_array(2, 0)
-/// A copy, since a lane may make its next offer before the others have read this one.
-#define INBOX __block_array(3, 0)
-
 HELPER u32 laneId(void) { return __block_lane(); }
-HELPER STATE u32* ofWarp(STATE u32* array) { return array + __block_first_of_warp(); }
 
 /// Where rows are whole warps, only x depends on the lane, and simply enough for a vectoriser.
 HELPER u32 rankAlong(u32 axis) {
@@ -49,7 +42,7 @@ EXPORT void __hipspire_thread_lockstep(void) { __block_cut(kMeetingCut); }
 EXPORT void __hipspire_thread_yield(void) { __block_cut(kYieldCut); }
 
 EXPORT u32 __hipspire_thread_barrier_count(u32 predicate) {
-  ofWarp(OUTBOX)[laneId()] = predicate;
+  __block_row(kOutboxArray)[laneId()] = predicate;
   __block_cut(kBarrierCut | kTallies);
   return __block_tally();
 }
@@ -59,7 +52,8 @@ EXPORT u32 __hipspire_warp_active_mask(void) {
   return __block_group();
 }
 
-#define MEET(mask, flags) (ofWarp(MASKS)[laneId()] = mask, __block_cut(kMaskedCut | flags))
+#define MEET(mask, flags) \
+  (__block_row(kMasksArray)[laneId()] = mask, __block_cut(kMaskedCut | flags))
 
 EXPORT void __hipspire_warp_sync(u32 mask) { MEET(mask, 0); }
 
@@ -67,18 +61,20 @@ EXPORT void __hipspire_warp_sync(u32 mask) { MEET(mask, 0); }
 typedef u32 Exchange;
 
 HELPER Exchange exchange(u32 mask, u32 value) {
-  ofWarp(OUTBOX)[laneId()] = value;
+  __block_row(kOutboxArray)[laneId()] = value;
   MEET(mask, kOffers);
   return __block_group();
 }
 
 HELPER u32 vote(u32 mask, u32 predicate) {
-  ofWarp(OUTBOX)[laneId()] = predicate;
+  __block_row(kOutboxArray)[laneId()] = predicate;
   MEET(mask, kOffers | kTallies);
   return __block_tally();
 }
 
-HELPER u32 offeredBy(Exchange offers, u32 lane) { return (void)offers, ofWarp(INBOX)[lane & 31]; }
+HELPER u32 offeredBy(Exchange offers, u32 lane) {
+  return (void)offers, __block_row(kInboxArray)[lane & 31];
+}
 HELPER u32 present(Exchange offers) { return offers; }
 HELPER void finish(void) {}
 

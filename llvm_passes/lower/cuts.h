@@ -10,6 +10,9 @@
 
 namespace hipspire::passes {
 
+constexpr uint32_t kWarpSize = 32;
+
+constexpr llvm::StringLiteral kArray = "__block_array";
 constexpr llvm::StringLiteral kCut = "__block_cut";
 constexpr llvm::StringLiteral kSchedule = "__block_schedule";
 

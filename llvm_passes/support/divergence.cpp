@@ -13,26 +13,28 @@ namespace {
 
 class Sources : public TargetTransformInfoImplCRTPBase<Sources> {
  public:
-  Sources(const DataLayout& layout, function_ref<bool(const Value&)> isSource)
-      : TargetTransformInfoImplCRTPBase(layout), isSource_(isSource) {}
+  Sources(const DataLayout& layout, Divergence::Test isSource, Divergence::Test isImmune)
+      : TargetTransformInfoImplCRTPBase(layout), isSource_(isSource), isImmune_(isImmune) {}
 
   bool hasBranchDivergence(const Function* /*function*/) const { return true; }
   bool isSourceOfDivergence(const Value* value) const { return isSource_(*value); }
+  bool isAlwaysUniform(const Value* value) const { return isImmune_ && isImmune_(*value); }
 
  private:
-  function_ref<bool(const Value&)> isSource_;
+  Divergence::Test isSource_;
+  Divergence::Test isImmune_;
 };
 
 }  // namespace
 
-Divergence::Divergence(Function& function, function_ref<bool(const Value&)> isSource) {
+Divergence::Divergence(Function& function, Test isSource, Test isImmune) {
   FunctionAnalysisManager analyses;
   analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   analyses.registerPass([] { return DominatorTreeAnalysis(); });
   analyses.registerPass([] { return CycleAnalysis(); });
   analyses.registerPass([&] {
     return TargetIRAnalysis([&](const Function&) {
-      return TargetTransformInfo(Sources(function.getDataLayout(), isSource));
+      return TargetTransformInfo(Sources(function.getDataLayout(), isSource, isImmune));
     });
   });
   UniformityInfo uniformity = UniformityInfoAnalysis().run(function, analyses);

@@ -10,7 +10,10 @@ namespace hipspire::passes {
 /// diverges.
 class Divergence {
  public:
-  Divergence(llvm::Function& function, llvm::function_ref<bool(const llvm::Value&)> isSource);
+  using Test = llvm::function_ref<bool(const llvm::Value&)>;
+
+  /// `isImmune` names values that do not depend on the sources although their operands do.
+  Divergence(llvm::Function& function, Test isSource, Test isImmune = nullptr);
 
   /// Whether the way that a block is left depends on a source.
   bool steers(const llvm::BasicBlock* block) const { return steering_.contains(block); }

@@ -39,7 +39,7 @@ Extent workGroupOf(const KernelForm& form, Extent block) {
 }
 
 Kind blockFormFor(const backend::DeviceInfo& device, const std::string& setting) {
-  if (setting == "auto") {
+  if (setting == "auto" || setting == "avoid") {
     return device.type == backend::DeviceType::Cpu ? Kind::SerialBlock : Kind::ParallelBlock;
   }
   return setting == "serial" ? Kind::SerialBlock : Kind::ParallelBlock;
@@ -100,8 +100,11 @@ class DeviceKernel::Builds {
     if (record.synchronisation != Synchronisation::UniformWarps) {
       return record.synchronisation != Synchronisation::Divergent;
     }
-    const bool isWholeWarpsInARow = block.volume() == block.x && block.x % kWarpSize == 0;
-    return isWholeWarpsInARow && blockFormSetting_ == "auto";
+    // A CPU's subgroups would be right too, but the serial form is several times as fast.
+    const bool prefersNative =
+        blockFormSetting_ == "avoid" ||
+        (blockFormSetting_ == "auto" && device.type != backend::DeviceType::Cpu);
+    return prefersNative && block.volume() == block.x && block.x % kWarpSize == 0;
   }
 
   const Built* find(const KernelForm& form) const {

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace hipspire::tools {
 namespace {
 
-constexpr uint32_t kWarpSize = 32;
+using passes::kWarpSize;
 
 void linkScheduler(Module& module, BlockScheduler scheduler) {
   LLVMContext& context = module.getContext();
@@ -25,7 +25,8 @@ void linkScheduler(Module& module, BlockScheduler scheduler) {
 /// Pieces are cut from one function, and only there is it known which thread is running.
 void inlineThreadCode(Module& module) {
   for (Function* function : passes::functionsReaching(module, [](Instruction& call) {
-         return passes::calleeName(call).starts_with("__block_");
+         const StringRef name = passes::calleeName(call);
+         return name.starts_with("__block_") || passes::isIndexImport(name);
        })) {
     if (passes::isKernel(*function) || function->getName() == passes::kSchedule) continue;
     function->setLinkage(GlobalValue::InternalLinkage);
@@ -61,7 +62,8 @@ void lowerToBlockForm(Module& module, BlockScheduler scheduler, Extent block) {
   runPasses(module,
             "function(sroa,early-cse,instsimplify,simplifycfg,loop-simplify),hipspire-cuts,"
             "hipspire-block-form,"
-            "function(sroa,instsimplify,adce,simplifycfg),globaldce");
+            "function(sroa,instsimplify,sroa,early-cse,adce,simplifycfg),globaldce");
+  if (scheduler == BlockScheduler::Serial) runPasses(module, "hipspire-outline-kernel");
 
   for (const auto& [name, import] :
        {std::pair<StringRef, StringRef>("__block_work_item", "__hipspire_thread_id_x"),

@@ -1,0 +1,154 @@
+#include "llvm_passes/lower/chains.h"
+
+#include <llvm/Analysis/CFG.h>
+
+using namespace llvm;
+
+namespace hipspire::passes {
+namespace {
+
+// In instructions for one lane. The driver has to compile 32 times as many.
+constexpr size_t kMaxPieceSize = 48;
+constexpr size_t kBudget = 320;
+constexpr size_t kFewestPieces = 3;
+
+using Edge = std::pair<const BasicBlock*, const BasicBlock*>;
+
+/// Too large for any chain if it holds a loop or a call, which the lane loop serves better.
+size_t sizeOfPiece(BasicBlock* start, ArrayRef<Edge> backEdges) {
+  const SetVector<BasicBlock*> blocks = pieceFrom(start);
+  size_t size = 0;
+  for (BasicBlock* block : blocks) {
+    for (const Instruction& instruction : *block) {
+      const auto* call = dyn_cast<CallInst>(&instruction);
+      if (call != nullptr && !call->getCalledFunction()->isDeclaration()) return SIZE_MAX;
+      // Casts and the slots of kept values cost nothing in the end.
+      const Value* address = getLoadStorePointerOperand(&instruction);
+      size += !isa<CastInst>(instruction) && !isa_and_nonnull<AllocaInst>(address);
+    }
+    if (!cutEnding(*block) && is_contained(make_first_range(backEdges), block)) return SIZE_MAX;
+  }
+  return size;
+}
+
+class ChainWriter {
+ public:
+  ChainWriter(const Chain& chain, const Lane& warp, Pieces& pieces, IRBuilder<>& builder)
+      : chain_(chain), block_(warp), own_(warp), pieces_(pieces), builder_(builder) {}
+
+  SmallVector<Value*> write() {
+    SetVector<BasicBlock*> blocks;
+    for (BasicBlock* start : chain_) blocks.set_union(pieceFrom(start));
+    for (const uint64_t row : {kMasksArray, kOutboxArray, kInboxArray})
+      own_.ownRows[row] = rowOf(builder_.getInt32Ty());
+    for (const DemotedValue& value : pieces_.kept()) {
+      if (!isAccessedIn(value, blocks)) continue;
+      own_.ownSlots[value.slot] = rowOf(value.slot->getAllocatedType());
+      if (value.liveInto.contains(chain_.front())) copySlot(value.slot, block_, own_);
+    }
+    if ((placeOf(chain_.front()) & kOffers) != 0) copyRow(kInboxArray, block_, kInboxArray, own_);
+
+    SmallVector<Value*> reached(kWarpSize);
+    for (BasicBlock* start : chain_) {
+      if (start != chain_.front()) meetAt(placeOf(start));
+      forEachLane([&](uint32_t lane) { reached[lane] = pieces_.emit(start, own_); });
+    }
+    forEachLane([&](uint32_t lane) { pieces_.notePlace(reached[lane], block_); });
+
+    const SetVector<BasicBlock*> exits = Pieces::exitsOf(chain_.back());
+    for (const DemotedValue& value : pieces_.kept()) {
+      const auto isLive = [&](BasicBlock* exit) { return value.liveInto.contains(exit); };
+      if (isAccessedIn<StoreInst>(value, blocks) && any_of(exits, isLive))
+        copySlot(value.slot, own_, block_);
+    }
+    if (any_of(exits, [&](BasicBlock* exit) { return placeOf(exit) & (kOffers | kTallies); }))
+      copyRow(kOutboxArray, own_, kOutboxArray, block_);
+    if (any_of(exits, [&](BasicBlock* exit) { return (placeOf(exit) & kKindBits) == kMaskedCut; }))
+      copyRow(kMasksArray, own_, kMasksArray, block_);
+    return reached;
+  }
+
+ private:
+  uint32_t placeOf(BasicBlock* start) const { return pieces_.places().lookup(start); }
+
+  Value* rowOf(Type* type) { return pieces_.allocate(ArrayType::get(type, kWarpSize), Align(64)); }
+
+  void forEachLane(function_ref<void(uint32_t)> body) {
+    for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
+      block_.lane = own_.lane = builder_.getInt32(lane);
+      body(lane);
+    }
+  }
+
+  Value* wordOf(uint64_t row, const Lane& lane) {
+    return builder_.CreateInBoundsGEP(builder_.getInt32Ty(), pieces_.rowOf(row, lane), lane.lane);
+  }
+
+  void copySlot(AllocaInst* slot, const Lane& from, const Lane& to) {
+    forEachLane([&](uint32_t) {
+      pieces_.copy(slot->getAllocatedType(), pieces_.frameOf(slot, from),
+                   pieces_.frameOf(slot, to));
+    });
+  }
+
+  void copyRow(uint64_t source, const Lane& from, uint64_t target, const Lane& to) {
+    forEachLane([&](uint32_t) {
+      pieces_.copy(builder_.getInt32Ty(), wordOf(source, from), wordOf(target, to));
+    });
+  }
+
+  /// What the scheduler would do when a whole warp arrives at a cut.
+  void meetAt(uint32_t place) {
+    copyRow(kOutboxArray, own_, kInboxArray, own_);
+    if ((place & kTallies) == 0) return;
+    own_.tally = builder_.getInt32(0);
+    forEachLane([&](uint32_t lane) {
+      Value* vote = builder_.CreateIsNotNull(
+          builder_.CreateLoad(builder_.getInt32Ty(), wordOf(kInboxArray, own_)));
+      own_.tally = builder_.CreateOr(
+          own_.tally, builder_.CreateShl(builder_.CreateZExt(vote, builder_.getInt32Ty()), lane));
+    });
+  }
+
+  const Chain& chain_;
+  Lane block_;  ///< finds things where the scheduler and the other pieces do
+  Lane own_;    ///< finds them in slots of the chain, which become registers
+  Pieces& pieces_;
+  IRBuilder<>& builder_;
+};
+
+}  // namespace
+
+DenseMap<BasicBlock*, Chain> findChains(const Pieces& pieces) {
+  SmallVector<Edge> backEdges;
+  FindFunctionBackedges(*pieces.places().front().first->getParent(), backEdges);
+  DenseMap<BasicBlock*, Chain> chains;
+  SmallPtrSet<BasicBlock*, 16> chained;
+  size_t budget = kBudget;
+  for (BasicBlock* start : make_first_range(pieces.places())) {
+    if (chained.contains(start)) continue;
+    Chain chain;
+    size_t size = 0;
+    for (BasicBlock* piece = start; !is_contained(chain, piece);) {
+      const size_t more = sizeOfPiece(piece, backEdges);
+      if (more > kMaxPieceSize || size + more > budget) break;
+      chain.push_back(piece);
+      size += more;
+      const SetVector<BasicBlock*> exits = Pieces::exitsOf(piece);
+      if (exits.size() != 1 || (pieces.places().lookup(exits[0]) & kOffers) == 0) break;
+      piece = exits[0];
+    }
+    if (chain.size() < kFewestPieces) continue;
+    budget -= size;
+    chained.insert(chain.begin(), chain.end());
+    chains[start] = std::move(chain);
+  }
+  return chains;
+}
+
+SmallVector<Value*> emitChain(const Chain& chain, const Lane& warp, Pieces& pieces,
+                              IRBuilder<>& builder) {
+  return ChainWriter(chain, warp, pieces, builder).write();
+}
+
+}  // namespace hipspire::passes
