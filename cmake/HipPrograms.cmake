@@ -44,6 +44,8 @@ function(hipspire_add_program name)
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/programs")
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(${name} PRIVATE hipspire ${arg_LIBRARIES})
+  # hipcc compiles for the system's C library, which is newer than the toolchain's.
+  target_link_options(${name} PRIVATE --sysroot=/)
   add_dependencies(${name} toolchain)
 endfunction()
 

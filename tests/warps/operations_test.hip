@@ -1,0 +1,131 @@
+#include "warps/thread_log.h"
+
+namespace hipspire::test {
+namespace {
+
+template <typename T>
+HOST_AND_DEVICE T valueOf(unsigned thread) {
+  // Wide types get different bits in both halves.
+  return static_cast<T>(sizeof(T) == 8 ? (thread + 1ULL) << 33 | thread : thread);
+}
+
+template <typename T>
+__device__ bool shufflesWhole(unsigned thread) {
+  return __shfl_xor_sync(kAllLanes, valueOf<T>(thread), 5) == valueOf<T>(thread ^ 5);
+}
+
+__device__ void shuffles(unsigned thread, Log& log) {
+#pragma nounroll
+  for (int width = 1; width <= 32; width *= 2) {
+    log(__shfl_sync(kAllLanes, thread, thread * 7 % 37, width));
+    log(__shfl_up_sync(kAllLanes, thread, 3, width));
+    log(__shfl_down_sync(kAllLanes, thread, thread % 4, width));
+    log(__shfl_xor_sync(kAllLanes, thread, 9, width));
+  }
+  log(shufflesWhole<unsigned char>(thread), shufflesWhole<short>(thread));
+  log(shufflesWhole<long>(thread), shufflesWhole<unsigned long long>(thread));
+  log(shufflesWhole<float>(thread), shufflesWhole<double>(thread));
+}
+
+TEST(Warps, ShufflesFollowTheirRuleForEachWidthAndType) {
+  const auto expected = [](unsigned thread, Log& log) {
+    const auto from = [&](Shuffle shuffle, unsigned operand, unsigned width) {
+      return thread / kLanes * kLanes + sourceLane(shuffle, thread % kLanes, operand, width);
+    };
+    for (unsigned width = 1; width <= 32; width *= 2) {
+      log(from(Shuffle::Index, thread * 7 % 37, width), from(Shuffle::Up, 3, width));
+      log(from(Shuffle::Down, thread % 4, width), from(Shuffle::Xor, 9, width));
+    }
+    log(true, true, true, true, true, true);
+  };
+  expectLogs<shuffles>(96, expected);
+  expectLogs<shuffles>({8, 4, 2}, expected);
+}
+
+__device__ void votes(unsigned thread, Log& log) {
+  const unsigned lane = thread % kLanes;
+  const unsigned half = lane < 16 ? 0xffff : 0xffff0000;
+  log(__ballot_sync(kAllLanes, thread % 3 == 0), __ballot_sync(half, 1));
+  log(__any_sync(half, lane == 20), __all_sync(half, lane != 3));
+  log(__match_any_sync(kAllLanes, lane / 4), __match_any_sync(half, (lane % 2ULL) << 40));
+  int allSame = 0;
+  log(__match_all_sync(half, lane < 24 ? 1.0F : 2.0F, &allSame));
+  log(allSame != 0, __reduce_add_sync(half, thread));
+  log(__reduce_min_sync(half, int(lane) - 20), __reduce_max_sync(half, lane - 20));
+  log(__reduce_or_sync(half, 1U << lane), __reduce_and_sync(half, ~(1U << lane)));
+  log(__reduce_xor_sync(half, 3U << lane));
+}
+
+TEST(Warps, VotesMatchesAndReductionsKeepToTheirMask) {
+  expectLogs<votes>(64, [](unsigned thread, Log& log) {
+    const unsigned lane = thread % kLanes;
+    const bool low = lane < 16;
+    const unsigned half = low ? 0xffff : 0xffff0000;
+    log(maskWhere([&](unsigned other) { return (thread - lane + other) % 3 == 0; }), half);
+    log(!low, !low, 0xfU << lane / 4 * 4, half & 0x55555555U << lane % 2);
+    log(low ? half : 0, low, sumOfRange(thread / 16 * 16, thread / 16 * 16 + 16));
+    log(low ? -20 : -4, low ? -5 : -1, half, ~half, half ^ half << 1);
+  });
+}
+
+__device__ __attribute__((noinline)) unsigned sumOfWarp(unsigned value) {
+  for (int step = 16; step > 0; step /= 2) value += __shfl_xor_sync(kAllLanes, value, step);
+  return value;
+}
+
+__device__ void divergentWarps(unsigned thread, Log& log) {
+  if (thread < 32) log(sumOfWarp(thread));
+  for (unsigned round = 0; round < thread / kLanes; ++round) log(sumOfWarp(round));
+  if (thread % 2 == 0) {
+    log(__shfl_sync(kAllLanes, thread, 1));
+  } else {
+    log(__shfl_sync(kAllLanes, thread + 1000, 0));
+  }
+  if (thread % kLanes < 16) log(__shfl_down_sync(0xffff, thread, 1, 16));
+}
+
+TEST(Warps, MeetInBranchesLoopsAndCalledFunctions) {
+  expectLogs<divergentWarps>({16, 6}, [](unsigned thread, Log& log) {
+    const unsigned first = thread / kLanes * kLanes;
+    if (thread < 32) log(sumOfRange(0, 32));
+    for (unsigned round = 0; round < thread / kLanes; ++round) log(32 * round);
+    log(thread % 2 == 0 ? first + 1001 : first);
+    if (thread % kLanes < 16) log(thread + (thread % kLanes < 15));
+  });
+}
+
+__device__ void activeLanes(unsigned thread, Log& log) {
+  log(__activemask(), __ballot_sync(kAllLanes, 1));
+  if (thread % 3 == 0) log(__activemask());
+}
+
+TEST(Warps, ALastWarpHasOnlyItsOwnLanes) {
+  expectLogs<activeLanes>(45, [](unsigned thread, Log& log) {
+    const unsigned first = thread / kLanes * kLanes;
+    const unsigned lanes = first == 0 ? kAllLanes : (1U << 13) - 1;
+    log(lanes, lanes);
+    if (thread % 3 == 0) log(lanes & maskWhere([&](unsigned i) { return (first + i) % 3 == 0; }));
+  });
+}
+
+#if defined(__HIP__)
+__device__ void withoutMasks(unsigned thread, Log& log) {
+  log(__shfl_sync(~0ULL, thread, 2), __ballot_sync(~0ULL, 1) >> 32);
+  if (thread % kLanes >= 8) return;
+  log(__ballot(thread % 2), __any(thread == 33), __all(thread < 32));
+  log(__shfl(thread, 7), __shfl_up(thread, 1), __shfl_down(thread, 1, 8), __shfl_xor(thread, 4));
+}
+
+TEST(Warps, HipsFormsTakeWideMasksOrNone) {
+  expectLogs<withoutMasks>(64, [](unsigned thread, Log& log) {
+    const unsigned lane = thread % kLanes;
+    log(thread - lane + 2, 0);
+    if (lane >= 8) return;
+    log(0xaa, thread >= 32, thread < 32);
+    log(thread - lane + 7, thread - (lane > 0), thread + (lane < 7), thread ^ 4);
+  });
+}
+#endif
+
+}  // namespace
+}  // namespace hipspire::test
