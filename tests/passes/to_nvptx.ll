@@ -8,8 +8,8 @@ target triple = "spir64-unknown-unknown"
 ; CHECK-NEXT: [[ZEROS:%.*]] = call i32 @llvm.ctlz.i32(i32 1, i1 false)
 ; CHECK-NEXT: store i32 [[ZEROS]], ptr [[OUT]]
 ; CHECK-NEXT: store i32 [[ZEROS]], ptr addrspace(3) [[SHARED]]
-; CHECK: loop:
 ; CHECK: br label %loop, !llvm.loop
+; CHECK: {{^}}loop:
 ; CHECK: llvm.loop.unroll.disable
 define spir_kernel void @kernel(ptr addrspace(1) %out, ptr addrspace(3) %shared, float %x, i1 %again) {
   call spir_func float @_Z15__spirv_ocl_fmafff(float %x, float %x, float %x)

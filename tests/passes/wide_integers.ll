@@ -70,16 +70,10 @@ wrong:
   ret i32 1
 }
 
-; Enough for a second factor below 2^32.
 define i64 @__hipspire_bits_high_product(i64 %a, i64 %b) {
-  %a.low = and i64 %a, 4294967295
-  %a.high = lshr i64 %a, 32
-  %low = mul i64 %a.low, %b
-  %high = mul i64 %a.high, %b
-  %carry = lshr i64 %low, 32
-  %sum = add i64 %high, %carry
-  %result = lshr i64 %sum, 32
-  ret i64 %result
+  %halves = call { i64, i64 } asm "mulq $3", "={ax},={dx},0,r,~{flags}"(i64 %a, i64 %b)
+  %high = extractvalue { i64, i64 } %halves, 1
+  ret i64 %high
 }
 
 @format = constant [9 x i8] c"%lx %lx\0A\00"
