@@ -3,7 +3,7 @@ add_library(hipspire_backend STATIC
   cuda/adapter.cpp cuda/api.cpp cuda/device.cpp cuda/events.cpp cuda/kernel.cpp cuda/queue.cpp
   opencl/adapter.cpp opencl/api.cpp opencl/device.cpp opencl/kernel.cpp opencl/memory.cpp
   opencl/memory_buffers.cpp opencl/memory_svm.cpp opencl/memory_usm.cpp opencl/native.cpp
-  opencl/queue.cpp)
+  opencl/queue.cpp opencl/thread_stacks.cpp)
 target_link_libraries(hipspire_backend PUBLIC hipspire_support)
 
 find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h HINTS "${LEVEL_ZERO_ROOT}/include")

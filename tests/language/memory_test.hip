@@ -121,5 +121,26 @@ TEST(SharedMemory, ABarrierOrdersGlobalMemoryBehindARestrictPointer) {
   EXPECT_EQ(values.read(), (Ints{0, 50, 0, 50}));
 }
 
+constexpr int kTableSize = 8192;
+
+__global__ void keepTables(int* out, int step) {
+  int table[kTableSize];
+  for (int at = 0; at < kTableSize; ++at) table[at * step % kTableSize] = at + out[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = table[threadIdx.x * step];
+}
+
+TEST(PrivateMemory, ABlockCanHaveMoreThanAHostThreadsStack) {
+  hipFuncAttributes attributes;
+  ASSERT_HIP(hipFuncGetAttributes(&attributes, reinterpret_cast<const void*>(keepTables)));
+  const int threads = std::min(attributes.maxThreadsPerBlock, 512);
+  const DeviceBuffer<int> out(threads);
+  keepTables<<<1, threads>>>(out.data(), 3);
+  ASSERT_HIP(finishLaunches());
+  Ints expected(threads);
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(out.read(), expected);
+}
+
 }  // namespace
 }  // namespace hipspire::test

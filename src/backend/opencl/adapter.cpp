@@ -6,6 +6,7 @@
 #include "backend/discover.h"
 #include "backend/opencl/device.h"
 #include "backend/opencl/native.h"
+#include "backend/opencl/thread_stacks.h"
 #include "support/log.h"
 #include "support/settings.h"
 
@@ -268,6 +269,7 @@ namespace hipspire::backend {
 
 std::vector<Platform> discoverOpenCl() {
   using namespace opencl;
+  const BlockSizedStacks stacks;
   cl_uint count = 0;
   const cl_int status = cl().GetPlatformIDs(0, nullptr, &count);
   if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {
