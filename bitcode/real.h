@@ -24,20 +24,23 @@ typedef ulong real_bits;
 #define FRACTION_BITS 52
 #endif
 
+// One kernel may link both precisions, so a helper's name must tell its type.
+#define PRIVATE static __attribute__((overloadable, unused))
+
 /// A number as an unevaluated sum, of which `low` is at most half the last place of `high`.
 typedef struct {
   real high, low;
 } Wide;
 
-static inline Wide exactSum(real x, real y) {
+PRIVATE Wide exactSum(real x, real y) {
   const real sum = x + y;
   const real fromY = sum - x;
   return (Wide){sum, (x - (sum - fromY)) + (y - fromY)};
 }
 
-static inline Wide exactProduct(real x, real y) {
+PRIVATE Wide exactProduct(real x, real y) {
   const real product = x * y;
   return (Wide){product, fma(x, y, -product)};
 }
 
-static inline bool isFiniteNonzero(real x) { return x != 0 && isfinite(x); }
+PRIVATE bool isFiniteNonzero(real x) { return x != 0 && isfinite(x); }

@@ -7,7 +7,7 @@
 #define TWO_OVER_PI REAL(0.63661977236758134308)
 
 /// Hankel's form of J or Y, of order 0 or 1, for x >= 8.
-static real oscillation(real x, int order, bool secondKind) {
+PRIVATE real oscillation(real x, int order, bool secondKind) {
   if (isinf(x)) return 0;
   const real u = 1 / (x * x);
   const real p = order == 0 ? hankelP0(u) : hankelP1(u);
@@ -23,7 +23,7 @@ static real oscillation(real x, int order, bool secondKind) {
   return REAL(0.56418958354775628695) * rsqrt(x) * fma(p, cosine, -q * sine);
 }
 
-static real withOddSign(real value, real x) { return signbit(x) ? -value : value; }
+PRIVATE real withOddSign(real value, real x) { return signbit(x) ? -value : value; }
 
 real IMPORT(j0)(real x) { return fabs(x) < 8 ? j0Near(fabs(x)) : oscillation(fabs(x), 0, false); }
 
@@ -46,7 +46,7 @@ real IMPORT(y1)(real x) {
 }
 
 /// Order n from orders 0 and 1. This is stable for Y, and for J while n <= x.
-static real recurUpward(real current, real next, int n, real x) {
+PRIVATE real recurUpward(real current, real next, int n, real x) {
   for (int order = 1; order <= n && !isinf(current); ++order) {
     const real after = fma(2 * (real)order / x, next, -current);
     current = next;
@@ -80,7 +80,7 @@ real IMPORT(yn)(int n, real x) {
 
 /// For x >= 16. The fits hold a factor of e^8, so that the exponential overflows only with the
 /// result.
-static real growth(real fit, real x) { return isinf(x) ? x : exp(x - 8) * quotient(fit, sqrt(x)); }
+PRIVATE real growth(real fit, real x) { return isinf(x) ? x : exp(x - 8) * quotient(fit, sqrt(x)); }
 
 real IMPORT(cyl_bessel_i0)(real x) {
   x = fabs(x);

@@ -1,2 +1,3 @@
 #define REAL_BITS 64
 #include "elementary.h"
+#include "trigonometry.h"

@@ -1,9 +1,8 @@
 // The functions that OpenCL has, and the roots and lengths that follow from them.
 #pragma once
 
-#include "bitcode/real.h"
+#include "fits.h"
 
-#define IMPORT(name) SUFFIXED(__hipspire_math_##name)
 #define BUILTIN(name) \
   EXPORT real SUFFIXED(__hipspire_math_##name)(real x) { return name(x); }
 #define BINARY_BUILTIN(name, Second) \
@@ -16,10 +15,6 @@ BUILTIN(asinh)
 BUILTIN(atan)
 BUILTIN(atanh)
 BUILTIN(cbrt)
-BUILTIN(cos)
-BUILTIN(cosh)
-BUILTIN(cospi)
-BUILTIN(erf)
 BUILTIN(erfc)
 BUILTIN(exp)
 BUILTIN(exp10)
@@ -31,18 +26,21 @@ BUILTIN(log10)
 BUILTIN(log1p)
 BUILTIN(log2)
 BUILTIN(rsqrt)
-BUILTIN(sin)
 BUILTIN(sinh)
-BUILTIN(sinpi)
 BUILTIN(tan)
 BUILTIN(tanh)
-BUILTIN(tgamma)
 BINARY_BUILTIN(atan2, real)
 BINARY_BUILTIN(fmod, real)
 BINARY_BUILTIN(hypot, real)
 BINARY_BUILTIN(ldexp, int)
 BINARY_BUILTIN(pow, real)
 BINARY_BUILTIN(remainder, real)
+
+// PoCL loses the sign of a result that underflows.
+EXPORT real IMPORT(tgamma)(real x) {
+  const real gamma = tgamma(x);
+  return gamma == 0 && floor(x) != 2 * floor(x / 2) ? -REAL(0.0) : gamma;
+}
 
 real IMPORT(rcbrt)(real x) {
   const real y = 1 / cbrt(x);
@@ -55,14 +53,14 @@ real IMPORT(rcbrt)(real x) {
   return fma(y * REAL(0.33333333333333333), error, y);
 }
 
-static inline Wide addSquare(Wide sum, real x) {
+PRIVATE Wide addSquare(Wide sum, real x) {
   const Wide square = exactProduct(x, x);
   const Wide total = exactSum(sum.high, square.high);
   return (Wide){total.high, sum.low + (square.low + total.low)};
 }
 
 /// The length of a vector or its reciprocal. An infinity outweighs a NaN, as in hypot.
-static inline real lengthOf(real x, real y, real z, real w, bool reciprocal) {
+PRIVATE real lengthOf(real x, real y, real z, real w, bool reciprocal) {
   real largest = fmax(fmax(fabs(x), fabs(y)), fmax(fabs(z), fabs(w)));
   if (!isinf(largest) && (isunordered(x, y) || isunordered(z, w))) return NAN;
   if (!isFiniteNonzero(largest)) return reciprocal ? 1 / largest : largest;

@@ -1,18 +1,20 @@
-// The relatives of erf that OpenCL lacks.
+// erf, for which Intel's built-in misses CUDA's bound, and its relatives that OpenCL lacks.
 #pragma once
 
 #include "fits.h"
 
 /// factor * exp(scale * x * x), for a scale that is a power of two. The square's rounding error
 /// would grow with the exponent, so it is carried along.
-static real timesExpOfSquare(real factor, real scale, real x) {
+PRIVATE real timesExpOfSquare(real factor, real scale, real x) {
   const Wide power = exactProduct(scale * x, x);
   const real rough = exp(power.high);
   return isFiniteNonzero(rough) ? rough * fma(factor, power.low, factor) : rough;
 }
 
+real IMPORT(erf)(real x) { return isnan(x) ? x : copysign(fabs(x) < 6 ? erfNear(fabs(x)) : 1, x); }
+
 /// For x >= 0.
-static real scaledErfc(real x) { return x < 8 ? erfcxNear(x) : quotient(erfcxFar(1 / (x * x)), x); }
+PRIVATE real scaledErfc(real x) { return x < 8 ? erfcxNear(x) : quotient(erfcxFar(1 / (x * x)), x); }
 
 real IMPORT(erfcx)(real x) {
   const real mirrored = scaledErfc(fabs(x));
@@ -26,7 +28,7 @@ real IMPORT(normcdf)(real x) {
 }
 
 /// The inverse of erf at x, given also 1 - |x|, which near 1 is known better than x.
-static real inverseErf(real x, real complement) {
+PRIVATE real inverseErf(real x, real complement) {
   if (fabs(x) <= REAL(0.75)) return x * erfinvNear(x * x);
   if (!(complement > 0)) return complement == 0 ? copysign((real)INFINITY, x) : NAN;
   return copysign(erfcinvOfLog(-log(complement)), x);

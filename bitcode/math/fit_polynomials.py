@@ -48,6 +48,11 @@ def of_root(function, at_zero):
     return with_limit(lambda u: function(mp.sqrt(u)), at_zero)
 
 
+def series_tail(first):
+    """The sine's or cosine's series from the given power on, over that power."""
+    return lambda u: -mp.fsum((-u) ** k / mp.factorial(first + 2 * k) for k in range(30))
+
+
 def hankel(order):
     """P + iQ of Hankel's form, as a function of x."""
     return lambda x: (
@@ -108,6 +113,9 @@ def bessel_fits(n):
 def all_fits():
     root_pi = mp.sqrt(mp.pi)
     return [
+        Fit("sineTail", "(sin(s) - s) / s^3 at x = s^2", series_tail(3), 0.625, start=-0.125),
+        Fit("cosineTail", "(cos(s) - 1) / s^2 at x = s^2", series_tail(2), 0.625, start=-0.125),
+        Fit("erfNear", "erf(x)", mp.erf, 6, first_end=0.5),
         Fit("erfcxNear", "erfcx(x)", erfcx, 8, first_end=0.25),
         Fit(
             "erfcxFar",
@@ -152,7 +160,7 @@ def intervals(fit, precision):
 def centre_of(fit, low, high):
     middle = (low + high) / 2
     near = (zero for zero in fit.zeros if abs(zero - middle) < high - low)
-    return next(near, middle if low else 0)
+    return next(near, middle if low > 0 else 0)
 
 
 class Piece:
@@ -220,7 +228,7 @@ def source_of(fit, function, precision):
     return (
         f"\nstatic constant real {array}[] = {{\n{table}\n}};\n"
         f"/// {fit.meaning}, for x from {fit.start} to {float(bounds[-1][1]):g}.\n"
-        f"static inline real {fit.name}(real x) {{ return {call}; }}\n"
+        f"PRIVATE real {fit.name}(real x) {{ return {call}; }}\n"
     )
 
 

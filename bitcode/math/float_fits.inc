@@ -1,5 +1,52 @@
 // Made by fit_polynomials.py.
 
+static constant real kSineTail[] = {
+  0.00000000e+00F, 2.73702540e-06F, -1.98410664e-04F, 8.33333377e-03F, -1.66666672e-01F,
+};
+/// (sin(s) - s) / s^3 at x = s^2, for x from -0.125 to 0.625.
+PRIVATE real sineTail(real x) { return polynomial(kSineTail, 4, x); }
+
+static constant real kCosineTail[] = {
+  0.00000000e+00F, 2.45959800e-05F, -1.38886645e-03F, 4.16666679e-02F, -5.00000000e-01F,
+};
+/// (cos(s) - 1) / s^2 at x = s^2, for x from -0.125 to 0.625.
+PRIVATE real cosineTail(real x) { return polynomial(kCosineTail, 4, x); }
+
+static constant real kErfNear[] = {
+  0.00000000e+00F, 8.69289506e-03F, -3.32356989e-02F, 2.52250023e-03F, 1.12273179e-01F,
+    6.95017661e-05F, -3.76130611e-01F, 9.87855699e-08F, 1.12837923e+00F, 0.00000000e+00F,
+  5.62500000e-01F, 8.56354833e-03F, 1.00572146e-02F, -4.66272682e-02F, -1.08661884e-02F,
+    1.82492703e-01F, -1.00648709e-01F, -4.62555766e-01F, 8.22321355e-01F, 5.73674440e-01F,
+  6.87500000e-01F, 4.53846576e-03F, 1.66932717e-02F, -3.46044637e-02F, -4.16923240e-02F,
+    1.65596172e-01F, -1.28218262e-02F, -4.83566016e-01F, 7.03368723e-01F, 6.69084668e-01F,
+  8.12500000e-01F, 1.31701134e-04F, 1.90075226e-02F, -1.86358672e-02F, -6.17836826e-02F,
+    1.32633567e-01F, 6.22594766e-02F, -4.73779440e-01F, 5.83113134e-01F, 7.49464035e-01F,
+  9.37500000e-01F, -3.49623989e-03F, 1.72223095e-02F, -2.49785837e-03F, -6.96095899e-02F,
+    9.09406617e-02F, 1.18356317e-01F, -4.39260542e-01F, 4.68544573e-01F, 8.15102398e-01F,
+  1.12500000e+00F, -5.99083491e-03F, 9.59551707e-03F, 1.55363623e-02F, -6.13235720e-02F,
+    2.79732998e-02F, 1.62452325e-01F, -3.58058214e-01F, 3.18273962e-01F, 8.88388216e-01F,
+  1.37500000e+00F, -4.24963329e-03F, -1.36998494e-03F, 2.21611019e-02F, -3.06064542e-02F,
+    -3.05006094e-02F, 1.57937706e-01F, -2.34244689e-01F, 1.70359775e-01F, 9.48170066e-01F,
+  1.62500000e+00F, -5.88966650e-04F, -6.14026375e-03F, 1.44149270e-02F, -2.13535433e-03F,
+    -4.97188643e-02F, 1.14840619e-01F, -1.30767420e-01F, 8.04722607e-02F, 9.78443742e-01F,
+  1.87500000e+00F, 1.41681544e-03F, -4.91702324e-03F, 4.10534721e-03F, 1.14624724e-02F,
+    -4.22598831e-02F, 6.74410909e-02F, -6.28984272e-02F, 3.35458294e-02F, 9.91990030e-01F,
+  2.25000000e+00F, 9.97580239e-04F, -7.15914124e-04F, -2.90426263e-03F, 1.06594460e-02F,
+    -1.90833844e-02F, 2.17245314e-02F, -1.60702169e-02F, 7.14231888e-03F, 9.98537302e-01F,
+  2.75000000e+00F, -8.12929939e-05F, 6.36966259e-04F, -1.65768899e-03F, 2.75616511e-03F,
+    -3.25810746e-03F, 2.76038423e-03F, -1.61226245e-03F, 5.86277281e-04F, 9.99899387e-01F,
+  3.25000000e+00F, -8.19495544e-05F, 1.73198714e-04F, -2.63514754e-04F, 3.13672354e-04F,
+    -2.86569586e-04F, 1.95811270e-04F, -9.48643283e-05F, 2.91890228e-05F, 9.99995708e-01F,
+  3.75000000e+00F, -1.14954819e-05F, 1.70473813e-05F, -1.92554890e-05F, 1.83407064e-05F,
+    -1.38415389e-05F, 7.96999484e-06F, -3.30536932e-06F, 8.81431447e-07F, 9.99999881e-01F,
+  4.50000000e+00F, -1.55915501e-07F, 1.78396633e-07F, -1.05658422e-07F, 7.59104992e-08F,
+    -5.14774996e-08F, 2.42896121e-08F, -8.14075474e-09F, 1.80781923e-09F, 1.00000000e+00F,
+  5.50000000e+00F, -4.61291491e-11F, 4.10014904e-11F, -1.15933521e-11F, 5.83953068e-12F,
+    -4.61017335e-12F, 1.79786622e-12F, -4.47002570e-13F, 8.08975554e-14F, 1.00000000e+00F,
+};
+/// erf(x), for x from 0 to 6.
+PRIVATE real erfNear(real x) { return piecewise(kErfNear, 9, REAL(0.5), x); }
+
 static constant real kErfcxNear[] = {
   0.00000000e+00F, 1.14730358e-01F, -2.87372410e-01F, 4.98312593e-01F, -7.52156138e-01F,
     9.99997973e-01F, -1.12837911e+00F, 1.00000000e+00F,
@@ -45,14 +92,14 @@ static constant real kErfcxNear[] = {
     1.27040944e-03F, -9.77377128e-03F, 7.45736957e-02F,
 };
 /// erfcx(x), for x from 0 to 8.
-static inline real erfcxNear(real x) { return piecewise(kErfcxNear, 7, REAL(0.25), x); }
+PRIVATE real erfcxNear(real x) { return piecewise(kErfcxNear, 7, REAL(0.25), x); }
 
 static constant real kErfcxFar[] = {
   0.00000000e+00F, 3.23785281e+00F, -1.05348992e+00F, 4.23128814e-01F, -2.82094777e-01F,
     5.64189613e-01F,
 };
 /// s erfcx(s) at x = 1 / s^2, for x from 0 to 0.015625.
-static inline real erfcxFar(real x) { return polynomial(kErfcxFar, 5, x); }
+PRIVATE real erfcxFar(real x) { return polynomial(kErfcxFar, 5, x); }
 
 static constant real kErfinvNear[] = {
   0.00000000e+00F, 5.98908588e-02F, 4.91601080e-02F, 6.51321709e-02F, 8.65469649e-02F,
@@ -77,7 +124,7 @@ static constant real kErfinvNear[] = {
     6.71733677e-01F, 5.62613308e-01F, 1.08455980e+00F,
 };
 /// erfinv(s) / s at x = s^2, for x from 0 to 0.625.
-static inline real erfinvNear(real x) { return piecewise(kErfinvNear, 7, REAL(0.125), x); }
+PRIVATE real erfinvNear(real x) { return piecewise(kErfinvNear, 7, REAL(0.125), x); }
 
 static constant real kErfcinvOfLog[] = {
   1.37500000e+00F, 2.20885710e-03F, -6.04250468e-03F, 1.80902667e-02F, -6.53313845e-02F,
@@ -134,7 +181,7 @@ static constant real kErfcinvOfLog[] = {
     4.94813360e-02F, 1.00555763e+01F,
 };
 /// erfcinv(exp(-x)), for x from 1.25 to 112.
-static inline real erfcinvOfLog(real x) { return piecewise(kErfcinvOfLog, 6, REAL(1.5), x); }
+PRIVATE real erfcinvOfLog(real x) { return piecewise(kErfcinvOfLog, 6, REAL(1.5), x); }
 
 static constant real kJ0Near[] = {
   0.00000000e+00F, 6.14650844e-06F, 1.37046572e-06F, -4.35328722e-04F, 6.49169579e-07F,
@@ -165,7 +212,7 @@ static constant real kJ0Near[] = {
     9.08300653e-03F, 2.76585892e-02F, -1.24153264e-01F, -1.35248423e-01F, 2.66339660e-01F,
 };
 /// J0(x), for x from 0 to 8.
-static inline real j0Near(real x) { return piecewise(kJ0Near, 9, REAL(1.0), x); }
+PRIVATE real j0Near(real x) { return piecewise(kJ0Near, 9, REAL(1.0), x); }
 
 static constant real kY0Near[] = {
   5.62500000e-01F, 5.17684364e+00F, -3.37896466e+00F, 2.23539186e+00F, -1.54680252e+00F,
@@ -202,28 +249,28 @@ static constant real kY0Near[] = {
     -4.80240136e-02F, -2.11752150e-02F, 3.00097615e-01F, -2.19245671e-08F,
 };
 /// Y0(x), for x from 0.5 to 8.
-static inline real y0Near(real x) { return piecewise(kY0Near, 8, REAL(0.625), x); }
+PRIVATE real y0Near(real x) { return piecewise(kY0Near, 8, REAL(0.625), x); }
 
 static constant real kY0Regular[] = {
   0.00000000e+00F, -9.44334806e-06F, 5.38594613e-04F, -1.60739683e-02F, 1.77606016e-01F,
     -7.38042966e-02F,
 };
 /// Y0(s) without its singular terms, over s^0, at x = s^2, for x from 0 to 0.25.
-static inline real y0Regular(real x) { return polynomial(kY0Regular, 5, x); }
+PRIVATE real y0Regular(real x) { return polynomial(kY0Regular, 5, x); }
 
 static constant real kHankelP0[] = {
   0.00000000e+00F, 3.87708282e+00F, -5.54140806e-01F, 1.12098865e-01F, -7.03124776e-02F,
     1.00000000e+00F,
 };
 /// P0(s) at x = 1 / s^2, for x from 0 to 0.015625.
-static inline real hankelP0(real x) { return polynomial(kHankelP0, 5, x); }
+PRIVATE real hankelP0(real x) { return polynomial(kHankelP0, 5, x); }
 
 static constant real kHankelQ0[] = {
   0.00000000e+00F, 2.18476440e+02F, -2.09597950e+01F, 1.71108890e+00F, -2.27077946e-01F,
     7.32421800e-02F, -1.25000000e-01F,
 };
 /// s Q0(s) at x = 1 / s^2, for x from 0 to 0.015625.
-static inline real hankelQ0(real x) { return polynomial(kHankelQ0, 6, x); }
+PRIVATE real hankelQ0(real x) { return polynomial(kHankelQ0, 6, x); }
 
 static constant real kI0Near[] = {
   0.00000000e+00F, 3.16663545e-07F, 6.17712112e-06F, 6.17865908e-07F, 4.33661073e-04F,
@@ -279,14 +326,14 @@ static constant real kI0Near[] = {
     3.39649375e+05F,
 };
 /// I0(x), for x from 0 to 16.
-static inline real i0Near(real x) { return piecewise(kI0Near, 10, REAL(1.0), x); }
+PRIVATE real i0Near(real x) { return piecewise(kI0Near, 10, REAL(1.0), x); }
 
 static constant real kI0Far[] = {
   0.00000000e+00F, 1.76942108e+02F, 8.52541809e+01F, 8.36418304e+01F, 1.48653717e+02F,
     1.18923022e+03F,
 };
 /// I0(s) sqrt(s) exp(8 - s) at x = 1 / s, for x from 0 to 0.0625.
-static inline real i0Far(real x) { return polynomial(kI0Far, 5, x); }
+PRIVATE real i0Far(real x) { return polynomial(kI0Far, 5, x); }
 
 static constant real kJ1Near[] = {
   0.00000000e+00F, -4.92730687e-05F, -9.09209757e-06F, 2.61112093e-03F, -2.59103058e-06F,
@@ -317,7 +364,7 @@ static constant real kJ1Near[] = {
     -4.69698906e-02F, -2.13892665e-02F, 3.00115734e-01F, 5.49847243e-08F,
 };
 /// J1(x), for x from 0 to 8.
-static inline real j1Near(real x) { return piecewise(kJ1Near, 8, REAL(1.0), x); }
+PRIVATE real j1Near(real x) { return piecewise(kJ1Near, 8, REAL(1.0), x); }
 
 static constant real kY1Near[] = {
   5.62500000e-01F, 6.48744431e+01F, -3.63259850e+01F, 1.99412594e+01F, -1.11766396e+01F,
@@ -354,27 +401,27 @@ static constant real kY1Near[] = {
     -2.94120200e-02F, 1.17136635e-01F, 1.51863754e-01F, -2.59128511e-01F,
 };
 /// Y1(x), for x from 0.5 to 8.
-static inline real y1Near(real x) { return piecewise(kY1Near, 8, REAL(0.625), x); }
+PRIVATE real y1Near(real x) { return piecewise(kY1Near, 8, REAL(0.625), x); }
 
 static constant real kY1Regular[] = {
   0.00000000e+00F, 7.12714100e-05F, -2.95527047e-03F, 5.43486886e-02F, -1.96057096e-01F,
 };
 /// Y1(s) without its singular terms, over s^1, at x = s^2, for x from 0 to 0.25.
-static inline real y1Regular(real x) { return polynomial(kY1Regular, 4, x); }
+PRIVATE real y1Regular(real x) { return polynomial(kY1Regular, 4, x); }
 
 static constant real kHankelP1[] = {
   0.00000000e+00F, -4.43991375e+00F, 6.56115830e-01F, -1.44136116e-01F, 1.17187470e-01F,
     1.00000000e+00F,
 };
 /// P1(s) at x = 1 / s^2, for x from 0 to 0.015625.
-static inline real hankelP1(real x) { return polynomial(kHankelP1, 5, x); }
+PRIVATE real hankelP1(real x) { return polynomial(kHankelP1, 5, x); }
 
 static constant real kHankelQ1[] = {
   0.00000000e+00F, 1.59551296e+01F, -1.90149093e+00F, 2.77312756e-01F, -1.02538943e-01F,
     3.75000000e-01F,
 };
 /// s Q1(s) at x = 1 / s^2, for x from 0 to 0.015625.
-static inline real hankelQ1(real x) { return polynomial(kHankelQ1, 5, x); }
+PRIVATE real hankelQ1(real x) { return polynomial(kHankelQ1, 5, x); }
 
 static constant real kI1Near[] = {
   0.00000000e+00F, 7.46689011e-07F, -1.72009592e-07F, 5.44496725e-05F, -1.23566821e-07F,
@@ -430,11 +477,11 @@ static constant real kI1Near[] = {
     3.28124938e+05F,
 };
 /// I1(x), for x from 0 to 16.
-static inline real i1Near(real x) { return piecewise(kI1Near, 10, REAL(1.0), x); }
+PRIVATE real i1Near(real x) { return piecewise(kI1Near, 10, REAL(1.0), x); }
 
 static constant real kI1Far[] = {
   0.00000000e+00F, -2.24253464e+02F, -1.19710617e+02F, -1.39391968e+02F, -4.45961273e+02F,
     1.18923022e+03F,
 };
 /// I1(s) sqrt(s) exp(8 - s) at x = 1 / s, for x from 0 to 0.0625.
-static inline real i1Far(real x) { return polynomial(kI1Far, 5, x); }
+PRIVATE real i1Far(real x) { return polynomial(kI1Far, 5, x); }

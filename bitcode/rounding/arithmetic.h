@@ -14,7 +14,7 @@
 enum { kPrecision = FRACTION_BITS + 1, kInfiniteExponent = (1 << (REAL_BITS - kPrecision)) - 1 };
 
 /// Rounds (nearest + error) * 2^exponent, where only the sign of `error` need be right.
-static real finish(real nearest, real error, int exponent, int mode) {
+PRIVATE real finish(real nearest, real error, int exponent, int mode) {
   const real_bits one = (real_bits)1 << FRACTION_BITS;
   const bool negative = nearest < 0;
   const bool roundedAway = error != 0 && (error < 0) != negative;
@@ -38,7 +38,7 @@ static real finish(real nearest, real error, int exponent, int mode) {
 }
 
 /// For operands that give an exact result. Rounding down makes a zero sum negative.
-static real exactFma(real x, real y, real z, int mode) {
+PRIVATE real exactFma(real x, real y, real z, int mode) {
   return mode == __hipspire_rd ? -fma(-x, y, -z) : fma(x, y, z);
 }
 
@@ -72,7 +72,7 @@ EXPORT real IMPORT(mul)(real x, real y, int mode) {
 }
 
 /// The next value after a positive `x`, in the direction of `sign`.
-static real neighbour(real x, real sign) {
+PRIVATE real neighbour(real x, real sign) {
   return as_real(sign < 0 ? as_real_bits(x) - 1 : as_real_bits(x) + 1);
 }
 
@@ -96,7 +96,7 @@ EXPORT real IMPORT(div)(real x, real y, int mode) {
 }
 
 /// Scales a positive `x` into the range from 1 to 4, and gives half of the exponent taken out.
-static real splitEvenExponent(real x, int* halfExponent) {
+PRIVATE real splitEvenExponent(real x, int* halfExponent) {
   int exponent;
   x = frexp(x, &exponent);
   *halfExponent = (exponent - 1) >> 1;

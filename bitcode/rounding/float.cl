@@ -11,7 +11,7 @@ TO_REAL(float, ull2float, ulong, nearest == 0x1p64F)
 
 /// Whether a candidate for 1 / sqrt(x) is too small, with x in units of 2^-23 and the candidate in
 /// units of 2^-25. The product of x and the candidate's square is then one at 2^73.
-static bool isBelowRsqrt(ulong candidate, ulong x) {
+PRIVATE bool isBelowRsqrt(ulong candidate, ulong x) {
   return mul_hi(candidate * candidate, x) < 1 << (73 - 64);
 }
 

@@ -109,8 +109,6 @@ class DeviceSide {
     // The first copy may have passed the details before the thread wrote them.
     const Fault fault = read().fault;
     write(offsetof(DeviceState, fault), Fault{});
-    // As in CUDA, also a program that checks no errors shows the message.
-    std::fprintf(stderr, "%s\n", errorOf(fault).what());
     throw errorOf(fault);
   }
 

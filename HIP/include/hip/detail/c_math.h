@@ -85,6 +85,11 @@ HIPSPIRE_DEVICE float remquo(float __x, float __y, int* __quotient) {
   return remquof(__x, __y, __quotient);
 }
 
+namespace std {
+HIPSPIRE_DEVICE float hypot(float __x, float __y, float __z) { return norm3df(__x, __y, __z); }
+HIPSPIRE_DEVICE double hypot(double __x, double __y, double __z) { return norm3d(__x, __y, __z); }
+}  // namespace std
+
 #define HIPSPIRE_SINE_AND_COSINE(T, name, sine, cosine)      \
   HIPSPIRE_DEVICE void name(T __x, T* __sine, T* __cosine) { \
     *__sine = sine(__x);                                     \

@@ -102,7 +102,7 @@ HIPSPIRE_HOST_DEVICE unsigned short narrow(double x, int mode) {
 
 template <typename Format, typename Integer, typename = IfInteger<Integer>>
 HIPSPIRE_HOST_DEVICE unsigned short narrow(Integer x, int mode) {
-  const bool negative = x < 1 && x != 0;
+  const bool negative = static_cast<Integer>(-1) < 1 && static_cast<long>(x) < 0;
   const auto bits = static_cast<unsigned long>(x);
   const unsigned long size = negative ? -bits : bits;
   if (size <= 1 << 24) return narrow<Format>(static_cast<float>(x), mode);
