@@ -28,7 +28,7 @@ typedef ulong real_bits;
 #define PRIVATE static __attribute__((overloadable, unused))
 
 /// A number as an unevaluated sum, of which `low` is at most half the last place of `high`.
-typedef struct {
+typedef struct SUFFIXED(Wide) {
   real high, low;
 } Wide;
 

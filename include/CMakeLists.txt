@@ -2,7 +2,7 @@
 find_program(HIPSPIRE_PYTHON python3 HINTS "${HIPSPIRE_TOOLCHAIN_BIN}" REQUIRED)
 set(include_dir "${PROJECT_BINARY_DIR}/include")
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.h *.def)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.h *.hpp *.def)
 foreach(header IN LISTS headers)
   cmake_path(GET header PARENT_PATH folder)
   file(MAKE_DIRECTORY "${include_dir}/${folder}")
@@ -20,6 +20,12 @@ foreach(part builtin_types channel_descriptor common_functions cuda_device_runti
     texture_indirect_functions texture_types vector_functions vector_types)
   file(CREATE_LINK cuda_runtime.h "${include_dir}/${part}.h" SYMBOLIC)
   install(FILES "${include_dir}/${part}.h" DESTINATION include)
+endforeach()
+
+# Thrust, CUB and libcu++ are NVIDIA's release, as the toolchain has it.
+foreach(folder cub cuda nv thrust)
+  file(CREATE_LINK "${HIPSPIRE_TOOLCHAIN}/include/${folder}" "${include_dir}/${folder}" SYMBOLIC)
+  install(DIRECTORY "${HIPSPIRE_TOOLCHAIN}/include/${folder}" DESTINATION include)
 endforeach()
 
 set(hip_dir "${PROJECT_SOURCE_DIR}/HIP/include/hip")

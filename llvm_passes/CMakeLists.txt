@@ -36,6 +36,20 @@ add_library(HipspirePasses SHARED
   lower/pieces.cpp
   lower/rolled_loops.cpp
   lower/to_nvptx.cpp
+  ptx/bits.cpp
+  ptx/carry.cpp
+  ptx/comparison.cpp
+  ptx/conversion.cpp
+  ptx/emitter.cpp
+  ptx/inline_ptx.cpp
+  ptx/integer.cpp
+  ptx/matrix.cpp
+  ptx/memory.cpp
+  ptx/parser.cpp
+  ptx/real.cpp
+  ptx/registers.cpp
+  ptx/threads.cpp
+  ptx/video.cpp
   support/address_spaces.cpp
   support/divergence.cpp
   support/hidden_parameter.cpp

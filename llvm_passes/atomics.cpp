@@ -1,6 +1,6 @@
 // Turns atomic instructions and fences into imports, which are relaxed and 32 or 64 bits wide.
 // A stronger order becomes fences around the import. Other sizes and operations become
-// compare-and-swap loops on the word that holds the value.
+// compare-and-swap loops on the word that holds the value. Loads and stores can also have 128 bits.
 
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
@@ -71,7 +71,7 @@ class Lowering {
         address_(builder_.CreatePtrToInt(pointer, builder_.getInt64Ty())) {}
 
   void run() {
-    if (bits_->getBitWidth() > 64)
+    if (bits_->getBitWidth() > (isa<LoadInst, StoreInst>(atomic_) ? 128 : 64))
       return reportError(atomic_, "atomics wider than 64 bits are not supported");
     if (isPartOfWord()) {
       shift_ = builder_.CreateShl(builder_.CreateAnd(builder_.CreateTrunc(address_, word_), 3), 3);
@@ -87,6 +87,7 @@ class Lowering {
   bool isPartOfWord() const { return bits_->getBitWidth() < 32; }
 
   Value* lower() {
+    if (bits_->getBitWidth() == 128) return moveTwoWords();
     if (isa<LoadInst>(atomic_)) return fromWord(import("load_u", word_, {}));
     if (auto* store = dyn_cast<StoreInst>(&atomic_)) {
       Value* value = store->getValueOperand();
@@ -107,6 +108,21 @@ class Lowering {
     if (update.getOperation() == AtomicRMWInst::FSub) value = builder_.CreateFNeg(value);
     if (update.isFloatingPointOperation()) return import(name, type_, value);
     return fromWord(import(name, word_, toBits(value)));
+  }
+
+  /// An import returns only scalars, so the load is told where to put its result.
+  Value* moveTwoWords() {
+    Type* half = builder_.getInt64Ty();
+    if (auto* store = dyn_cast<StoreInst>(&atomic_)) {
+      Value* value = toBits(store->getValueOperand());
+      Value* low = builder_.CreateTrunc(value, half);
+      return import("store_u", builder_.getVoidTy(),
+                    {low, builder_.CreateTrunc(builder_.CreateLShr(value, 64), half)});
+    }
+    auto* result = new AllocaInst(ArrayType::get(half, 2), 0, nullptr, Align(16), "",
+                                  atomic_.getFunction()->front().begin());
+    import("load_u", builder_.getVoidTy(), builder_.CreatePtrToInt(result, half));
+    return builder_.CreateAlignedLoad(type_, result, Align(16));
   }
 
   Value* lowerSwap(AtomicCmpXchgInst& swap) {

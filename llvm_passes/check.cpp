@@ -8,7 +8,7 @@
 #include "llvm_passes/legalise/types.h"
 #include "llvm_passes/passes.h"
 #include "llvm_passes/support/imports.h"
-#include "llvm_passes/support/ir.h"
+#include "llvm_passes/support/records.h"
 
 using namespace llvm;
 
@@ -22,6 +22,8 @@ constexpr Intrinsic::ID kPortableIntrinsics[] = {
     Intrinsic::rint, Intrinsic::round,    Intrinsic::minnum, Intrinsic::maxnum};
 
 std::string objectionTo(const CallInst& call) {
+  if (call.hasFnAttr(kObjectionAttribute))
+    return call.getFnAttr(kObjectionAttribute).getValueAsString().str();
   if (call.isInlineAsm()) {
     const StringRef text = cast<InlineAsm>(call.getCalledOperand())->getAsmString();
     return ("inline assembly is not supported in device code: '" + text.trim().split('\n').first +

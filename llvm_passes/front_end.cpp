@@ -2,7 +2,6 @@
 // calling convention instead of metadata, llvm.nvvm calls become imports or plain IR, maths
 // built-ins go to the portable library, and by-value aggregates are copied by the callee.
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/ADT/TypeSwitch.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -53,14 +52,9 @@ Value* translateNvvm(CallInst& call, StringRef name) {
   if (name.consume_front("read.ptx.sreg.")) {
     if (name == "warpsize") return builder.getInt32(32);
     const auto [special, axis] = name.split('.');
-    const StringRef index = StringSwitch<StringRef>(special)
-                                .Case("tid", "id_")
-                                .Case("ntid", "block_size_")
-                                .Case("ctaid", "block_id_")
-                                .Case("nctaid", "grid_size_")
-                                .Default("");
+    const StringRef index = indexImportOf(special);
     if (index.empty() || axis == "w") return nullptr;
-    return callNamed(builder, "__hipspire_thread_" + index + axis, i32);
+    return callNamed(builder, index + axis, i32);
   }
   if (name == "barrier0") return callNamed(builder, kBarrier, builder.getVoidTy());
   if (name.consume_front("membar.")) {
@@ -100,7 +94,7 @@ StringRef mathsFunctionOf(const Instruction& instruction) {
   name = name.split('.').first;
   constexpr StringLiteral kNames[] = {"sin",   "cos",  "tan",   "asin", "acos",  "atan", "sinh",
                                       "cosh",  "tanh", "exp",   "exp2", "exp10", "log",  "log2",
-                                      "log10", "pow",  "ldexp", "powi", "frexp"};
+                                      "log10", "pow",  "ldexp", "powi", "frexp", "lrint", "llrint", "lround", "llround"};
   return is_contained(kNames, name) ? name : "";
 }
 
@@ -117,7 +111,7 @@ void callLibraryForMaths(Instruction& instruction) {
     operands.push_back(
         new AllocaInst(builder.getInt32Ty(), 0, "", instruction.getFunction()->front().begin()));
   }
-  Value* result = callNamed(builder, name + (type->isFloatTy() ? "f" : ""), type, operands);
+  Value* result = callNamed(builder, name + (type->isFloatTy() ? "f" : ""), returnsExponent ? type : instruction.getType(), operands);
   if (returnsExponent) {
     result = builder.CreateInsertValue(PoisonValue::get(instruction.getType()), result, 0);
     result = builder.CreateInsertValue(

@@ -87,8 +87,8 @@ std::string legalisingPipeline() {
 }
 
 std::string portablePipeline(int level) {
-  return "hipspire-front-end,hipspire-link-library,hipspire-kernel-arguments,globaldce,"
-         "hipspire-force-inline,hipspire-simplify-O" +
+  return "hipspire-front-end,hipspire-inline-ptx,hipspire-link-library,"
+         "hipspire-kernel-arguments,globaldce,hipspire-force-inline,hipspire-simplify-O" +
          std::to_string(level) +
          ","
          "function(lower-constant-intrinsics,hipspire-unroll-as-asked),globaldce,"

@@ -1,4 +1,5 @@
 // The optimiser understands the plain forms, which have device scope; system scope needs PTX.
+#include "bitcode/atomic/int128.h"
 #include "bitcode/imports.h"
 
 #define RETURN_IN_SPACE(T, OPERATION, ...)                                           \

@@ -2,3 +2,4 @@
 #include "bitcode/imports.h"
 
 EXPORT long __hipspire_clock_cycles(void) { return 0; }
+EXPORT long __hipspire_clock_nanoseconds(void) { return 0; }

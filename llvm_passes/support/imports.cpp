@@ -14,16 +14,17 @@ constexpr StringLiteral kGroupPrefixes[] = {
 };
 
 struct Index {
+  StringLiteral specialRegister;
   StringLiteral prefix;
   uint64_t least;
   uint64_t limit;
 };
 
 constexpr Index kIndices[] = {
-    {"__hipspire_thread_id_", 0, 1024},
-    {"__hipspire_thread_block_size_", 1, 1025},
-    {"__hipspire_thread_block_id_", 0, INT32_MAX},
-    {"__hipspire_thread_grid_size_", 1, uint64_t{INT32_MAX} + 1},
+    {"tid", "__hipspire_thread_id_", 0, 1024},
+    {"ntid", "__hipspire_thread_block_size_", 1, 1025},
+    {"ctaid", "__hipspire_thread_block_id_", 0, INT32_MAX},
+    {"nctaid", "__hipspire_thread_grid_size_", 1, uint64_t{INT32_MAX} + 1},
 };
 
 const Index* findIndex(StringRef name) {
@@ -36,6 +37,13 @@ const Index* findIndex(StringRef name) {
 
 bool isImport(StringRef name) {
   return any_of(kGroupPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
+StringRef indexImportOf(StringRef specialRegister) {
+  for (const Index& index : kIndices) {
+    if (index.specialRegister == specialRegister) return index.prefix;
+  }
+  return "";
 }
 
 bool isIndexImport(StringRef name) { return findIndex(name) != nullptr; }
@@ -54,7 +62,8 @@ void setImportAttributes(Function& function) {
   function.setDoesNotThrow();
   function.setWillReturn();
   function.addFnAttr(Attribute::NoCallback);
-  if (isBarrierImport(name) || isWarpImport(name) || name == kLockstep) {
+  if (isBarrierImport(name) || isWarpImport(name) || name == kLockstep ||
+      name.starts_with("__hipspire_matrix_multiply_")) {
     function.setConvergent();
     // Two calls in different branches are different meeting points.
     function.addFnAttr(Attribute::NoMerge);

@@ -32,6 +32,8 @@ constexpr llvm::StringLiteral kGridState = "__hipspire_grid_state";
 /// Whether the device library has a group of this name's prefix.
 bool isImport(llvm::StringRef name);
 bool isIndexImport(llvm::StringRef name);
+/// For one of PTX's `tid ntid ctaid nctaid`, the import's name but for its axis. Otherwise empty.
+llvm::StringRef indexImportOf(llvm::StringRef specialRegister);
 bool isThreadIdImport(llvm::StringRef name);
 bool isBarrierImport(llvm::StringRef name);
 bool isWarpImport(llvm::StringRef name);

@@ -15,6 +15,8 @@ constexpr llvm::StringLiteral kDeviceStateAttribute = "hipspire-device-state";
 /// The function never waits for another thread, whatever its loops look like.
 constexpr llvm::StringLiteral kLockFreeAttribute = "hipspire-lock-free";
 constexpr llvm::StringLiteral kRestrictAttribute = "hipspire-restrict";
+/// On an asm statement: why it could not be translated.
+constexpr llvm::StringLiteral kObjectionAttribute = "hipspire-objection";
 
 void noteArguments(llvm::Function& kernel, const spirv::KernelRecord& layout);
 void noteParameter(llvm::Argument& parameter, const spirv::ParameterRecord& record);

@@ -144,7 +144,9 @@ class Planner {
     const std::string& standard = isCpp ? options_.cppStandard : options_.cStandard;
     if (!standard.empty()) command.push_back(standard);
     command += flags;
-    command += {"-D__HIP_PLATFORM_SPIRV__", "-isystem", installation::prefix() / "include"};
+    const fs::path headers = installation::prefix() / "include";
+    if (source.language == Language::Hip) command += {"-isystem", headers / "hip/detail/wrappers"};
+    command += {"-D__HIP_PLATFORM_SPIRV__", "-isystem", headers};
     if (source.language == Language::Hip) {
       command += {"--offload=spirv64", "-nogpulib", "-nogpuinc", "-isystem",
                   installation::toolchain() / "lib/clang/19/include/cuda_wrappers"};

@@ -16,7 +16,6 @@ hipspire_add_program(library_tests
     services_kernels.hip services_test.cpp
     texture_kernels.hip texture_test.cpp
     "${every_function}" every_function_test.cpp
-  FLAGS -isystem "${PROJECT_SOURCE_DIR}/HIP/include/hip/detail/wrappers"
   LIBRARIES GTest::gmock GTest::gtest_main)
 # The expected values are computed in each rounding mode, and with no fused operations.
 set_source_files_properties(exact_test.cpp PROPERTIES COMPILE_OPTIONS "-frounding-math;-ffp-contract=off")

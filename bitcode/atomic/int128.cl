@@ -1,0 +1,1 @@
+#include "bitcode/atomic/int128.h"

@@ -1,0 +1,8 @@
+// Without matrix instructions the portable library multiplies by shuffles, and never calls these.
+#include "bitcode/matrix/multiply.h"
+
+EXPORT u32 __hipspire_matrix_is_native(void) { return 0; }
+
+#pragma clang diagnostic ignored "-Wunused-parameter"
+MULTIPLY(f16) {}
+MULTIPLY(bf16) {}
