@@ -1,8 +1,11 @@
 #include "backend/discover.h"
 
+#include "backend/quirks.h"
+
 namespace hipspire::backend {
 
 std::vector<Platform> discover(std::string_view backend) {
+  adviseDrivers();
   if (backend == "opencl") return discoverOpenCl();
   if (backend == "cuda") return discoverCuda();
   if (backend != "level0")

@@ -1,5 +1,7 @@
 #include "backend/quirks.h"
 
+#include <cstdlib>
+
 namespace hipspire::backend {
 namespace {
 
@@ -21,6 +23,10 @@ constexpr Entry kTable[] = {
 };
 
 }  // namespace
+
+// PoCL 7.1 puts barriers of its own into loops that all work-items run alike, and can then abort
+// the process with "Could not find a dominating alternative variable" if the loop is in a branch.
+void adviseDrivers() { setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", /*overwrite=*/0); }
 
 Quirks quirksOf(std::string_view driver) {
   for (const Entry& entry : kTable) {

@@ -20,6 +20,9 @@ struct Quirks {
   unsigned reservedLocalBytes = 0;
 };
 
+/// Sets the variables through which drivers are told to avoid their faults, unless the user has.
+void adviseDrivers();
+
 /// `driver` is the name of a Platform.
 Quirks quirksOf(std::string_view driver);
 
