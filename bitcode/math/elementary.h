@@ -36,10 +36,21 @@ BINARY_BUILTIN(ldexp, int)
 BINARY_BUILTIN(pow, real)
 BINARY_BUILTIN(remainder, real)
 
-// PoCL loses the sign of a result that underflows.
-EXPORT real IMPORT(tgamma)(real x) {
-  const real gamma = tgamma(x);
-  return gamma == 0 && floor(x) != 2 * floor(x / 2) ? -REAL(0.0) : gamma;
+// PoCL underflows on the way to a small result, and loses its digits or its sign. So those come by
+// the recurrence from a result that is far from underflow.
+real IMPORT(tgamma)(real x) {
+  const int steps = REAL_BITS == 32 ? 20 : 30;
+  const real start = REAL_BITS == 32 ? -26 : -160;
+  const bool isSmall = x < start && x != floor(x);
+  if (isSmall && x < start - steps) return floor(x) != 2 * floor(x / 2) ? -REAL(0.0) : 0;
+  const real gamma = tgamma(isSmall ? x + steps : x);
+  if (!isSmall) return gamma;
+  Wide divisor = {x, 0};
+  for (int i = 1; i < steps; ++i) {
+    const Wide product = exactProduct(divisor.high, x + i);
+    divisor = (Wide){product.high, fma(divisor.low, x + i, product.low)};
+  }
+  return gamma / (divisor.high + divisor.low);
 }
 
 real IMPORT(rcbrt)(real x) {

@@ -14,7 +14,9 @@ PRIVATE real timesExpOfSquare(real factor, real scale, real x) {
 real IMPORT(erf)(real x) { return isnan(x) ? x : copysign(fabs(x) < 6 ? erfNear(fabs(x)) : 1, x); }
 
 /// For x >= 0.
-PRIVATE real scaledErfc(real x) { return x < 8 ? erfcxNear(x) : quotient(erfcxFar(1 / (x * x)), x); }
+PRIVATE real scaledErfc(real x) {
+  return x < 8 ? erfcxNear(x) : quotient(erfcxFar(1 / (x * x)), x);
+}
 
 real IMPORT(erfcx)(real x) {
   const real mirrored = scaledErfc(fabs(x));

@@ -16,7 +16,8 @@ PRIVATE __attribute__((always_inline)) real polynomial(constant real* piece, int
 
 /// For 0 <= x < the fit's end. The first piece ends at `firstEnd`, and from there on each power of
 /// two has four pieces.
-PRIVATE __attribute__((always_inline)) real piecewise(constant real* pieces, int terms, real firstEnd, real x) {
+PRIVATE __attribute__((always_inline)) real piecewise(constant real* pieces, int terms,
+                                                      real firstEnd, real x) {
   const int shift = FRACTION_BITS - 2;
   const int index = (int)(as_real_bits(x) >> shift) - (int)(as_real_bits(firstEnd) >> shift) + 1;
   return polynomial(pieces + max(index, 0) * (terms + 1), terms, x);

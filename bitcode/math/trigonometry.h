@@ -39,8 +39,12 @@ PRIVATE real sineOfSimpleAngle(real x, int moreQuarters) {
   return x == 0 && moreQuarters == 0 ? x : sineNearQuarter(angle, whole + moreQuarters);
 }
 
-EXPORT real IMPORT(sin)(real x) { return fabs(x) < LARGEST_SIMPLE_ANGLE ? sineOfSimpleAngle(x, 0) : sin(x); }
-EXPORT real IMPORT(cos)(real x) { return fabs(x) < LARGEST_SIMPLE_ANGLE ? sineOfSimpleAngle(x, 1) : cos(x); }
+EXPORT real IMPORT(sin)(real x) {
+  return fabs(x) < LARGEST_SIMPLE_ANGLE ? sineOfSimpleAngle(x, 0) : sin(x);
+}
+EXPORT real IMPORT(cos)(real x) {
+  return fabs(x) < LARGEST_SIMPLE_ANGLE ? sineOfSimpleAngle(x, 1) : cos(x);
+}
 
 PRIVATE real sineOfHalfTurns(real x, int moreQuarters) {
   x -= 2 * rint(x / 2);

@@ -6,7 +6,8 @@ using Size = __SIZE_TYPE__;
 
 extern "C" __device__ int memcmp(const void* left, const void* right, Size bytes) {
   for (Size i = 0; i < bytes; ++i) {
-    const int difference = static_cast<const unsigned char*>(left)[i] - static_cast<const unsigned char*>(right)[i];
+    const int difference =
+        static_cast<const unsigned char*>(left)[i] - static_cast<const unsigned char*>(right)[i];
     if (difference != 0) return difference;
   }
   return 0;

@@ -19,6 +19,8 @@ HEADERS = [
 ]
 PREAMBLE = "".join(f"#include <hip/{header}>\n" for header in HEADERS)
 CALLS_IN_A_KERNEL = 400
+# Kernels in which threads meet take longer to build, so these functions get one of their own.
+MEETS = re.compile(r"__(activemask|all|any|ballot|match|reduce|shfl|sync|uni_)")
 
 # In clang's tree, two characters of margin make one level.
 NODE = re.compile(r"(?P<margin>[|` ]*)-(?P<kind>\w+) ")
@@ -56,7 +58,7 @@ def call_of(name, signature):
 
 def kernel_of(name, calls):
     cases = "".join(f"    case {i}: return {call};\n" for i, call in enumerate(calls))
-    return f"__global__ void {name}(int which, char* memory) {{\n  switch (which) {{\n{cases}  }}\n}}\n"
+    return f"__global__ void {name}(int which, char* memory) {{\n  switch (which - threadIdx.x) {{\n{cases}  }}\n}}\n"
 
 
 def main():
@@ -79,17 +81,19 @@ def main():
         for function in device_functions(tree)
         if "__hipspire" not in function[0]
     }
-    calls = [call_of(*function) for function in sorted(found)]
-    starts = range(0, len(calls), CALLS_IN_A_KERNEL)
-    kernels = "".join(
-        kernel_of(f"from{i}", calls[i : i + CALLS_IN_A_KERNEL]) for i in starts
-    )
-    names = ", ".join(f"from{i}" for i in starts)
+    alone = [call_of(*each) for each in sorted(found) if not MEETS.match(each[0])]
+    groups = [
+        alone[i : i + CALLS_IN_A_KERNEL]
+        for i in range(0, len(alone), CALLS_IN_A_KERNEL)
+    ]
+    groups.append([call_of(*each) for each in sorted(found) if MEETS.match(each[0])])
+    kernels = "".join(kernel_of(f"group{i}", calls) for i, calls in enumerate(groups))
+    names = ", ".join(f"group{i}" for i in range(len(groups)))
     output.write_text(
         f'{PREAMBLE}#include "library/every_function.h"\n'
         '#pragma clang diagnostic ignored "-Wformat-security"\n'
         f"namespace hipspire::test {{\n{kernels}"
-        f"EveryFunction everyFunction() {{ return {{{len(calls)}, {{{names}}}}}; }}\n}}\n"
+        f"EveryFunction everyFunction() {{ return {{{len(found)}, {{{names}}}}}; }}\n}}\n"
     )
 
 

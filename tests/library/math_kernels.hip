@@ -15,6 +15,13 @@ __device__ Real normOf(Real x, Real y, Real z, bool reciprocal) {
   }
 }
 
+#define PTX(instruction, x)                                          \
+  [&] {                                                              \
+    float result = 0;                                                \
+    asm(#instruction ".f32 %0, %1;" : "=f"(result) : "f"(float(x))); \
+    return result;                                                   \
+  }()
+
 template <typename Real>
 __device__ uint64_t mathCase(int line, int, const Operands& operands) {
   UNPACK(Real, operands);
