@@ -5,7 +5,8 @@ set(HIPSPIRE_HIPCC "${PROJECT_BINARY_DIR}/bin/hipcc")
 set(HIPSPIRE_COMPILER_STAMP "${PROJECT_BINARY_DIR}/compiler.stamp")
 
 # hipspire_add_program(NAME SOURCES files... [FLAGS hipcc flags...] [LIBRARIES targets...] [SHARED])
-# .hip files go through hipcc; the others are plain host code, which ccache can keep.
+# .hip files go through hipcc and .cu files through cucc; the others are plain host code, which
+# ccache can keep.
 function(hipspire_add_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "SHARED" "" "SOURCES;FLAGS;LIBRARIES")
   list(TRANSFORM HIPSPIRE_OFFLOAD_ARCHS PREPEND --offload-arch= OUTPUT_VARIABLE archs)
@@ -16,22 +17,28 @@ function(hipspire_add_program name)
   set(inputs)
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    if(NOT source MATCHES "\\.hip$")
+    if(NOT source MATCHES "\\.(hip|cu)$")
       list(APPEND inputs "${source}")
       continue()
     endif()
     cmake_path(GET source STEM stem)
+    set(compile "${HIPSPIRE_HIPCC}" ${flags})
+    if(source MATCHES "\\.cu$")
+      list(TRANSFORM flags REPLACE "^-[Wf].*" "-Xcompiler=\\0" OUTPUT_VARIABLE nvcc_flags)
+      set(compile "${PROJECT_BINARY_DIR}/bin/cucc" ${nvcc_flags})
+    else()
+      hipspire_describe_hip_source("${source}" ${flags})
+    endif()
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.${stem}.o")
     add_custom_command(
       OUTPUT "${object}"
-      COMMAND "${HIPSPIRE_HIPCC}" ${flags} ${archs} -isystem "${HIPSPIRE_TOOLCHAIN}/include"
+      COMMAND ${compile} ${archs} -isystem "${HIPSPIRE_TOOLCHAIN}/include"
               -MD -MF "${object}.d" -c "${source}" -o "${object}"
       DEPENDS "${source}" compiler "${HIPSPIRE_COMPILER_STAMP}"
       DEPFILE "${object}.d"
-      COMMENT "Building HIP object ${name}: ${stem}.hip"
+      COMMENT "Building HIP object ${name}: ${stem}"
       VERBATIM)
     list(APPEND inputs "${object}")
-    hipspire_describe_hip_source("${source}" ${flags})
   endforeach()
   if(arg_SHARED)
     add_library(${name} SHARED ${inputs})

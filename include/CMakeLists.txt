@@ -28,6 +28,17 @@ foreach(folder cub cuda nv thrust)
   install(DIRECTORY "${HIPSPIRE_TOOLCHAIN}/include/${folder}" DESTINATION include)
 endforeach()
 
+# hipCUB has a header for each of CUB's.
+foreach(level block device iterator thread warp)
+  file(GLOB parts RELATIVE "${HIPSPIRE_TOOLCHAIN}/include/cub" "${HIPSPIRE_TOOLCHAIN}/include/cub/${level}/*.cuh")
+  list(TRANSFORM parts REPLACE "(.+)\\.cuh" "${include_dir}/hipcub/\\1.hpp")
+  file(MAKE_DIRECTORY "${include_dir}/hipcub/${level}")
+  foreach(part IN LISTS parts)
+    file(CREATE_LINK ../hipcub.hpp "${part}" SYMBOLIC)
+  endforeach()
+  install(FILES ${parts} DESTINATION include/hipcub/${level})
+endforeach()
+
 set(hip_dir "${PROJECT_SOURCE_DIR}/HIP/include/hip")
 file(GLOB_RECURSE hip_headers CONFIGURE_DEPENDS "${hip_dir}/*")
 set(generated runtime driver rtc constant half bfloat16 fp8)

@@ -8,8 +8,9 @@
 #include <hip/hip_bf16.h>
 #include <hipspire/cuda/bfloat16_names.inc>
 
-using __nv_bfloat16 = __hip_bfloat16;
-using __nv_bfloat162 = __hip_bfloat162;
+// Macros, since headers declare these as structs to do without this one.
+#define __nv_bfloat16 __hip_bfloat16
+#define __nv_bfloat162 __hip_bfloat162
 using __nv_bfloat16_raw = __hip_bfloat16_raw;
 using __nv_bfloat162_raw = __hip_bfloat162_raw;
 using nv_bfloat16 = __hip_bfloat16;

@@ -92,9 +92,10 @@ StringRef mathsFunctionOf(const Instruction& instruction) {
   StringRef name = calleeName(instruction);
   if (!name.consume_front("llvm.")) return "";
   name = name.split('.').first;
-  constexpr StringLiteral kNames[] = {"sin",   "cos",  "tan",   "asin", "acos",  "atan", "sinh",
-                                      "cosh",  "tanh", "exp",   "exp2", "exp10", "log",  "log2",
-                                      "log10", "pow",  "ldexp", "powi", "frexp", "lrint", "llrint", "lround", "llround"};
+  constexpr StringLiteral kNames[] = {"sin",   "cos",   "tan",    "asin",   "acos",   "atan",
+                                      "sinh",  "cosh",  "tanh",   "exp",    "exp2",   "exp10",
+                                      "log",   "log2",  "log10",  "pow",    "ldexp",  "powi",
+                                      "frexp", "lrint", "llrint", "lround", "llround"};
   return is_contained(kNames, name) ? name : "";
 }
 
@@ -111,7 +112,8 @@ void callLibraryForMaths(Instruction& instruction) {
     operands.push_back(
         new AllocaInst(builder.getInt32Ty(), 0, "", instruction.getFunction()->front().begin()));
   }
-  Value* result = callNamed(builder, name + (type->isFloatTy() ? "f" : ""), returnsExponent ? type : instruction.getType(), operands);
+  Value* result = callNamed(builder, name + (type->isFloatTy() ? "f" : ""),
+                            returnsExponent ? type : instruction.getType(), operands);
   if (returnsExponent) {
     result = builder.CreateInsertValue(PoisonValue::get(instruction.getType()), result, 0);
     result = builder.CreateInsertValue(

@@ -143,9 +143,10 @@ class Planner {
     const bool isCpp = source.language == Language::Hip || source.language == Language::Cpp;
     const std::string& standard = isCpp ? options_.cppStandard : options_.cStandard;
     if (!standard.empty()) command.push_back(standard);
-    command += flags;
     const fs::path headers = installation::prefix() / "include";
+    // Before the user's system folders, which may hold the headers that these wrap.
     if (source.language == Language::Hip) command += {"-isystem", headers / "hip/detail/wrappers"};
+    command += flags;
     command += {"-D__HIP_PLATFORM_SPIRV__", "-isystem", headers};
     if (source.language == Language::Hip) {
       command += {"--offload=spirv64", "-nogpulib", "-nogpuinc", "-isystem",

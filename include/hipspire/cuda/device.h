@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include <hip/hip_runtime.h>
+#include <hipspire/cuda/addresses.h>
 #include <hipspire/cuda/dpx.h>
 #include <utility>
 

@@ -55,7 +55,8 @@ struct HIP_vector_type : __hipspire::vectors::Components<T, rank> {
   HIPSPIRE_HOST_DEVICE explicit constexpr HIP_vector_type(U value)
       : Base(Base::all(static_cast<T>(value))) {}
 
-  template <typename U, typename... Us, __hipspire::EnableIf<(rank > 1 && sizeof...(Us) == rank - 1)> = 0>
+  template <typename U, typename... Us,
+            __hipspire::EnableIf<(rank > 1 && sizeof...(Us) == rank - 1)> = 0>
   HIPSPIRE_HOST_DEVICE constexpr HIP_vector_type(U first, Us... others)
       : Base{static_cast<T>(first), static_cast<T>(others)...} {}
 

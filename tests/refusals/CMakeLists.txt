@@ -1,0 +1,2 @@
+include(../lit.cmake)
+hipspire_add_lit_suite(refusals)
