@@ -25,6 +25,7 @@ class Cache {
   /// A name for everything that an entry depends on. Hipspire's version is added.
   static std::string key(std::initializer_list<std::string_view> parts);
 
+  bool isOn() const { return !folder_.empty(); }
   std::optional<std::string> load(const std::string& key) const;
   void store(const std::string& key, std::string_view contents) const;
 

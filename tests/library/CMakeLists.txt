@@ -20,7 +20,8 @@ hipspire_add_program(library_tests
 # The expected values are computed in each rounding mode, and with no fused operations.
 set_source_files_properties(exact_test.cpp PROPERTIES COMPILE_OPTIONS "-frounding-math;-ffp-contract=off")
 
-hipspire_add_device_test(library_tests)
+# Without the module cache, PoCL compiles these large kernels once and not twice.
+hipspire_add_device_test(library_tests ENVIRONMENT CHIP_MODULE_CACHE_DIR=)
 hipspire_add_device_test(library_tests_emulated PROGRAM library_tests
   ARGS --gtest_filter=Exact.Rounding*:Exact.HalfOnTheDevice
-  ENVIRONMENT HIPSPIRE_MASK_FEATURES=fp16,exact-division)
+  ENVIRONMENT CHIP_MODULE_CACHE_DIR= HIPSPIRE_MASK_FEATURES=fp16,exact-division)

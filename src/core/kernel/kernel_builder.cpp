@@ -32,6 +32,8 @@ class Build {
     if (auto cached = loadFromCache(key)) return cached;
 
     auto built = info_.codeFormat == CodeFormat::Ptx ? compile(modules) : linkAndCompile(modules);
+    // Asking for native code makes PoCL compile the kernel a second time.
+    if (!cache_.isOn()) return built;
     if (const std::string native = built->nativeCode(); !native.empty()) cache_.store(key, native);
     return built;
   }
