@@ -1,11 +1,17 @@
 // Samples textures in plain memory by CUDA's rules. Only an unfiltered read of a texel as it is
-// stored is inlined into the kernel.
+// stored is inlined into the kernel. Where the runtime has made a sampler, the device reads
+// instead.
+#include <hip/detail/import.h>
 #include <hip/detail/narrow_float.h>
 #include <hip/detail/texel.h>
 #include <hip/surface_functions.h>
 
 #include "core/services/texture_descriptor.h"
 #include "state.h"
+
+HIPSPIRE_PURE_FUNCTION unsigned __hipspire_texture_has_units();
+HIPSPIRE_PURE_FUNCTION unsigned __hipspire_texture_sample(uint64_t sampler, float x, float y,
+                                                          unsigned channel);
 
 namespace __hipspire {
 namespace {
@@ -228,6 +234,15 @@ __device__ __attribute__((always_inline)) Texel fetchTexel(hipTextureObject_t ob
 __device__ __attribute__((always_inline)) Texel sampleTexture(hipTextureObject_t object,
                                                               TexelType type, TexturePoint point) {
   const Texture& texture = describe(object);
+  const bool isLine = point.shape == TextureShape::Line;
+  if ((isLine || point.shape == TextureShape::Plane) && __hipspire_texture_has_units() != 0 &&
+      texture.sampler != 0) {
+    const auto word = [&](unsigned channel) {
+      return __hipspire_texture_sample(texture.sampler, point.at[0], isLine ? 0.5F : point.at[1],
+                                       channel);
+    };
+    return {{word(0), word(1), word(2), word(3)}};
+  }
   const Place place = placeOf(texture, point);
   if (!texture.filters && isPlain(texture, type)) {
     if (const char* texel = nearestTexel(texture, texture.first, place))

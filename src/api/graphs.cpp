@@ -171,8 +171,7 @@ void hipGraphExecGetFlags(hipGraphExec_t exec, unsigned long long* flags) {
 }
 
 void hipGraphUpload(hipGraphExec_t exec, hipStream_t stream) {
-  streamOf(stream);
-  GraphExec::from(exec)->prepare();
+  GraphExec::from(exec)->prepare(streamOf(stream)->context());
 }
 
 void hipGraphLaunch(hipGraphExec_t exec, hipStream_t stream) {

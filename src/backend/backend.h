@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -132,6 +133,46 @@ class Queue {
   virtual NativeHandles share() { throw noNativeHandles(); }
 };
 
+/// Commands that the driver has prepared, so that one call runs them all. It may be destroyed while
+/// it runs.
+class Batch {
+ public:
+  struct Step {
+    /// Makes only launches, fills, and copies within allocations. Empty for a step that just joins.
+    std::function<void(Queue&)> commands;
+    std::vector<size_t> after;  ///< earlier steps; it may run beside the others
+  };
+
+  virtual ~Batch() = default;
+  /// Counts as one command of the queue, which belongs to the same device.
+  virtual void enqueue(Queue& queue) = 0;
+};
+
+/// A two-dimensional texture in pitched device memory, for the device's own texture units.
+class Sampler {
+ public:
+  struct Description {
+    enum class Channel { Signed, Unsigned, Float };
+    enum class Address { Wrap, Clamp, Mirror, Border };  ///< the border is zero
+
+    const void* base = nullptr;
+    size_t rowBytes = 0;
+    uint32_t width = 0;
+    uint32_t height = 0;
+    Channel channel = Channel::Float;
+    uint32_t channelBytes = 0;
+    uint32_t channels = 0;
+    std::array<Address, 2> address{};
+    bool normalizesValues = false;
+    bool normalizesCoordinates = false;
+    bool filters = false;
+  };
+
+  virtual ~Sampler() = default;
+  /// What the device library's `texture` group takes. Never zero.
+  virtual uint64_t handle() const = 0;
+};
+
 enum class MemoryKind {
   Device,
   Host,    ///< the host reads and writes it directly; kernels can too if DeviceInfo::mapsHostMemory
@@ -177,6 +218,15 @@ class Device {
   /// Whether kernels and copies can use the device memory of `peer`, after enablePeer.
   virtual bool canReach(Device& /*peer*/) { return false; }
   virtual void enablePeer(Device& /*peer*/) {}
+
+  /// Whether `prepare` exists.
+  virtual bool preparesBatches() const { return false; }
+  virtual std::unique_ptr<Batch> prepare(std::span<const Batch::Step> /*steps*/) { return nullptr; }
+
+  /// Null if the device has no texture units, or none that can read this texture.
+  virtual std::unique_ptr<Sampler> createSampler(const Sampler::Description& /*texture*/) {
+    return nullptr;
+  }
 
   /// These need DeviceInfo::sharesAcrossProcesses.
   virtual SharedHandle exportMemory(void* /*base*/) { throw cannotShare(); }

@@ -24,6 +24,11 @@ std::string ptxForOpenCl(std::string_view ptx) {
   std::string text(ptx);
   blank(text, ".ptr .global .align ");
   blank(text, ".ptr .align ");
+  // OpenCL makes no samplers, so these never run, and its texture mode has no such instruction.
+  constexpr std::string_view kSample = "\ttex.2d.";
+  for (size_t at = text.find(kSample); at != std::string::npos; at = text.find(kSample, at)) {
+    text.replace(at, 3, "\t//");
+  }
   return text;
 }
 

@@ -197,6 +197,12 @@ bool Copy::touchesPageable() const {
   return target_.residence == Residence::Pageable || source_.residence == Residence::Pageable;
 }
 
+bool Copy::isPlainCommand(Context& context) const {
+  return !touchesPageable() && target_.isReachableFrom(context) && source_.isReachableFrom(context);
+}
+
+void Copy::enqueueOn(backend::Queue& queue) const { enqueueBox(queue, target_, source_, box_); }
+
 void Copy::enqueue(Stream& stream) const {
   if (isEmpty(box_)) return;
   Context& context = stream.context();
@@ -205,7 +211,7 @@ void Copy::enqueue(Stream& stream) const {
   if (!mustFollowHost && target_.isReachableFrom(context) && source_.isReachableFrom(context)) {
     Stream::Submission submission(stream);
     const trace::DeviceSpan span(stream, submission, [&] { return workOf(direction(), box_); });
-    return enqueueBox(submission.queue(), target_, source_, box_);
+    return enqueueOn(submission.queue());
   }
   stream.callHost([copy = *this, &context](hipError_t status) {
     if (status == hipSuccess) copy.runOutsideStreams(context);
@@ -215,7 +221,7 @@ void Copy::enqueue(Stream& stream) const {
 void Copy::runOutsideStreams(Context& context) const {
   for (Context* const runner : {&context, target_.owner.get(), source_.owner.get()}) {
     if (runner != nullptr && target_.isReachableFrom(*runner) && source_.isReachableFrom(*runner)) {
-      return runner->runNow([&](auto& queue) { enqueueBox(queue, target_, source_, box_); });
+      return runner->runNow([&](auto& queue) { enqueueOn(queue); });
     }
   }
   relayThroughHost(target_, source_, box_);

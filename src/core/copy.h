@@ -24,6 +24,10 @@ class Copy {
   /// As a call of the API: when it returns, pageable memory is the caller's again.
   void submit(Stream& stream, CallForm form) const;
 
+  /// Whether the context's queues can always take it as it is, through `enqueueOn`.
+  bool isPlainCommand(Context& context) const;
+  void enqueueOn(backend::Queue& queue) const;
+
  private:
   void resolve();
   bool touchesPageable() const;

@@ -66,9 +66,13 @@ void Fill::runOnHost() const {
   }
 }
 
+bool Fill::isPlainCommand(Context& context) const {
+  return target_.residence != Residence::Pinned && target_.isReachableFrom(context);
+}
+
 void Fill::enqueue(Stream& stream) const {
   if (isEmpty(box_)) return;
-  if (target_.residence != Residence::Pinned && target_.isReachableFrom(stream.context())) {
+  if (isPlainCommand(stream.context())) {
     Stream::Submission submission(stream);
     const trace::DeviceSpan span(stream, submission, [&] {
       return trace::Work{.kind = trace::Work::Kind::Fill, .name = "fill", .bytes = volumeOf(box_)};

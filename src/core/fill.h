@@ -20,9 +20,12 @@ class Fill {
   /// As a call of the API: the synchronous form waits if the host can read the memory.
   void submit(Stream& stream, CallForm form) const;
 
+  /// Whether the context's queues can take it as it is, through `enqueueOn`.
+  bool isPlainCommand(Context& context) const;
+  void enqueueOn(backend::Queue& queue) const;
+
  private:
   std::span<const std::byte> pattern() const;
-  void enqueueOn(backend::Queue& queue) const;
   void runOnHost() const;
 
   backend::Box box_;

@@ -45,11 +45,18 @@ class Objects {
 Texture::Texture(Context& context, const Description& description, size_t bytes)
     : description_(description), memory_(context, bytes) {}
 
+Texture::~Texture() {
+  if (sampler_) memory_.allocation().context().discard(std::move(sampler_));
+}
+
 void* Texture::create(Context& context, const Description& description) {
   const TextureLayout layout(context, description);
   const auto texture = std::make_shared<Texture>(context, description, layout.bytes());
   std::byte* const object = texture->memory_.address();
-  const std::vector<std::byte> image = layout.imageAt(object);
+  if (const auto sampled = layout.forSampler()) {
+    texture->sampler_ = context.driver().createSampler(*sampled);
+  }
+  const std::vector<std::byte> image = layout.imageAt(object, texture->sampler_.get());
   context.runNow([&](backend::Queue& queue) { queue.copy(object, image.data(), image.size()); });
   Objects::instance().add(object, publish(texture, &context));
   return object;

@@ -26,10 +26,12 @@ class Texture : public Published<Texture, void*> {
   static Description describe(const void* object);
 
   Texture(Context& context, const Description& description, size_t bytes);
+  ~Texture();
 
  private:
   Description description_;
   ListedMemory memory_;
+  std::unique_ptr<backend::Sampler> sampler_;
 };
 
 }  // namespace hipspire::core

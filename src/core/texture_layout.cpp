@@ -187,6 +187,7 @@ void TextureLayout::applySampling(const hipTextureDesc& sampling, hipResourceTyp
   }
   // Linear memory is only ever fetched by index.
   if (type == hipResourceTypeLinear) return;
+  isSampled_ = true;
 
   const bool isMipmapped = type == hipResourceTypeMipmappedArray;
   texture.normalizesCoordinates = sampling.normalizedCoords != 0 || isMipmapped;
@@ -213,7 +214,30 @@ size_t TextureLayout::bytes() const {
   return sizeof descriptor_ + std::span(levels_).size_bytes() + std::span(srgbTable_).size_bytes();
 }
 
-std::vector<std::byte> TextureLayout::imageAt(const std::byte* address) const {
+std::optional<backend::Sampler::Description> TextureLayout::forSampler() const {
+  using Sampled = backend::Sampler::Description;
+  const TextureDescriptor& texture = descriptor_;
+  const bool hasBorder = std::ranges::count(texture.address, Address::Border) > 0;
+  if (!isSampled_ || levels_.size() > 1 || texture.first.size[2] > 1 || !srgbTable_.empty() ||
+      (hasBorder && std::ranges::count(texture.border, 0U) < 4)) {
+    return std::nullopt;
+  }
+  return Sampled{.base = reinterpret_cast<const void*>(texture.first.base),
+                 .rowBytes = texture.first.rowBytes,
+                 .width = texture.first.size[0],
+                 .height = texture.first.size[1],
+                 .channel = static_cast<Sampled::Channel>(texture.channel),
+                 .channelBytes = texture.channelBytes,
+                 .channels = texture.channels,
+                 .address = {static_cast<Sampled::Address>(texture.address[0]),
+                             static_cast<Sampled::Address>(texture.address[1])},
+                 .normalizesValues = texture.normalizesValues,
+                 .normalizesCoordinates = texture.normalizesCoordinates,
+                 .filters = texture.filters};
+}
+
+std::vector<std::byte> TextureLayout::imageAt(const std::byte* address,
+                                              const backend::Sampler* sampler) const {
   std::vector<std::byte> image(sizeof descriptor_);
   const auto append = [&](std::span<const std::byte> table) {
     const auto place = reinterpret_cast<uint64_t>(address + image.size());
@@ -223,6 +247,7 @@ std::vector<std::byte> TextureLayout::imageAt(const std::byte* address) const {
   TextureDescriptor descriptor = descriptor_;
   descriptor.levels = append(std::as_bytes(std::span(levels_)));
   descriptor.srgbTable = append(std::as_bytes(std::span(srgbTable_)));
+  descriptor.sampler = sampler != nullptr ? sampler->handle() : 0;
   std::memcpy(image.data(), &descriptor, sizeof descriptor);
   return image;
 }

@@ -15,8 +15,10 @@ class TextureLayout {
   TextureLayout(Context& context, const Texture::Description& description);
 
   size_t bytes() const;
-  /// The descriptor and its tables, for that place in device memory.
-  std::vector<std::byte> imageAt(const std::byte* address) const;
+  /// Nothing for a texture that has more to it than a backend's sampler.
+  std::optional<backend::Sampler::Description> forSampler() const;
+  /// The descriptor and its tables, for that place in device memory. The sampler may be null.
+  std::vector<std::byte> imageAt(const std::byte* address, const backend::Sampler* sampler) const;
 
  private:
   void addResource(Context& context, const hipResourceDesc& resource);
@@ -29,6 +31,7 @@ class TextureLayout {
 
   hipChannelFormatDesc format_{};
   unsigned arrayFlags_ = 0;
+  bool isSampled_ = false;  ///< kernels read it by coordinates
   TextureDescriptor descriptor_{};
   std::vector<TextureLevel> levels_;
   std::vector<float> srgbTable_;

@@ -15,6 +15,10 @@ using NativeStream = struct OpaqueStream*;
 using NativeEvent = struct OpaqueEvent*;
 using NativeModule = struct OpaqueModule*;
 using NativeFunction = struct OpaqueFunction*;
+using NativeGraph = struct OpaqueGraph*;
+using NativeNode = struct OpaqueNode*;
+using NativeGraphExec = struct OpaqueGraphExec*;
+using NativeTexture = uint64_t;
 
 /// The values that we tell apart; there are many more.
 enum class Result {
@@ -88,6 +92,8 @@ inline constexpr unsigned kHostPortableAndMapped = 1 | 2;
 inline constexpr unsigned kAttachGlobal = 1;
 inline constexpr unsigned kIpcLazyPeerAccess = 1;
 inline constexpr unsigned kWaitUntilReached = 0;
+inline constexpr unsigned kCaptureRelaxed = 2;
+inline constexpr unsigned kReplaceDependencies = 1;
 
 /// CUDA_MEMCPY2D, for addresses that the driver classifies itself.
 struct Copy2D {
@@ -126,6 +132,28 @@ struct Access {
   Location location;
   unsigned flags = 3;  ///< read and write
 };
+
+/// CUDA_RESOURCE_DESC, for pitched memory.
+struct PitchedResource {
+  unsigned type = 3;
+  const void* base = nullptr;
+  unsigned format = 0;
+  unsigned channels = 0;
+  size_t width = 0;
+  size_t height = 0;
+  size_t pitch = 0;
+  unsigned unused[23] = {};
+};
+
+/// CUDA_TEXTURE_DESC
+struct Sampling {
+  unsigned addressModes[3] = {};
+  unsigned filterMode = 0;
+  unsigned flags = 0;
+  unsigned unused[21] = {};
+};
+
+static_assert(sizeof(PitchedResource) == 144 && sizeof(Sampling) == 104);
 
 // F(name, suffix of the symbol, parameters). Device addresses are 64-bit integers to the driver,
 // which are passed just as pointers are.
@@ -177,6 +205,18 @@ struct Access {
   F(StreamSynchronize, , NativeStream) \
   F(StreamWaitEvent, , NativeStream, NativeEvent, unsigned) \
   F(StreamWaitValue32, _v2, NativeStream, const uint32_t*, uint32_t, unsigned) \
+  F(StreamBeginCapture, _v2, NativeStream, unsigned) \
+  F(StreamEndCapture, , NativeStream, NativeGraph*) \
+  F(StreamGetCaptureInfo, _v2, NativeStream, unsigned*, uint64_t*, NativeGraph*, \
+    const NativeNode**, size_t*) \
+  F(StreamUpdateCaptureDependencies, , NativeStream, NativeNode*, size_t, unsigned) \
+  F(GraphAddEmptyNode, , NativeNode*, NativeGraph, const NativeNode*, size_t) \
+  F(GraphDestroy, , NativeGraph) \
+  F(GraphInstantiateWithFlags, , NativeGraphExec*, NativeGraph, uint64_t) \
+  F(GraphLaunch, , NativeGraphExec, NativeStream) \
+  F(GraphExecDestroy, , NativeGraphExec) \
+  F(TexObjectCreate, , NativeTexture*, const PitchedResource*, const Sampling*, const void*) \
+  F(TexObjectDestroy, , NativeTexture) \
   F(EventCreate, , NativeEvent*, unsigned) \
   F(EventDestroy, _v2, NativeEvent) \
   F(EventRecord, , NativeEvent, NativeStream) \
@@ -219,6 +259,9 @@ void releaseWith(Native native) {
 using StreamHandle = Handle<NativeStream, releaseWith<&Api::StreamDestroy>>;
 using EventHandle = Handle<NativeEvent, releaseWith<&Api::EventDestroy>>;
 using ModuleHandle = Handle<NativeModule, releaseWith<&Api::ModuleUnload>>;
+using GraphHandle = Handle<NativeGraph, releaseWith<&Api::GraphDestroy>>;
+using GraphExecHandle = Handle<NativeGraphExec, releaseWith<&Api::GraphExecDestroy>>;
+using TextureHandle = Handle<NativeTexture, releaseWith<&Api::TexObjectDestroy>>;
 using PinnedMemory = Handle<void*, releaseWith<&Api::MemFreeHost>>;
 
 /// A device's primary context, which the CUDA runtime and its libraries use too.

@@ -1,7 +1,8 @@
 #include "backend/cuda/device.h"
 
+#include "backend/cuda/batch.h"
 #include "backend/cuda/kernel.h"
-#include "backend/cuda/queue.h"
+#include "backend/cuda/sampler.h"
 
 namespace hipspire::backend::cuda {
 
@@ -78,6 +79,15 @@ void Device::enablePeer(backend::Device& peer) {
   const Result result =
       context_.enter().CtxEnablePeerAccess(static_cast<Device&>(peer).context_.get(), 0);
   if (result != Result::PeerAccessAlreadyEnabled) check(result, "enable peer access");
+}
+
+std::unique_ptr<backend::Batch> Device::prepare(std::span<const backend::Batch::Step> steps) {
+  const std::unique_ptr<backend::Queue> scratch = createQueue(0);
+  return std::make_unique<Batch>(context_, static_cast<Queue&>(*scratch), steps);
+}
+
+std::unique_ptr<Sampler> Device::createSampler(const Sampler::Description& texture) {
+  return cuda::createSampler(context_, texture);
 }
 
 SharedHandle Device::exportMemory(void* base) {

@@ -20,6 +20,9 @@ class Device final : public backend::Device {
   void unregisterHostMemory(void* address) override;
   bool canReach(backend::Device& peer) override;
   void enablePeer(backend::Device& peer) override;
+  bool preparesBatches() const override { return true; }
+  std::unique_ptr<backend::Batch> prepare(std::span<const backend::Batch::Step> steps) override;
+  std::unique_ptr<Sampler> createSampler(const Sampler::Description& texture) override;
   SharedHandle exportMemory(void* base) override;
   std::span<std::byte> importMemory(const SharedHandle& handle) override;
   void closeImportedMemory(void* base) override;

@@ -9,6 +9,8 @@ class Queue final : public backend::Queue {
   Queue(const Context& context, Events& events, StreamHandle stream);
   ~Queue() override { context_.enter(); }
 
+  NativeStream stream() const { return stream_.get(); }
+
   void launch(backend::Kernel& kernel, const Launch& launch) override;
   void copy(void* target, const void* source, size_t bytes) override;
   void copyBox(void* target, Strides targetStrides, const void* source, Strides sourceStrides,

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <queue>
+#include <utility>
 
 #include "core/context.h"
+#include "core/debug/host_span.h"
+#include "core/debug/watched_launch.h"
 #include "core/graph/graph_memory.h"
 #include "core/stream.h"
 
@@ -75,7 +78,45 @@ void GraphExec::index(Plan& plan) {
   }
 }
 
-void GraphExec::prepare() {
+/// Returns a step that follows all of the plan's.
+size_t GraphExec::addTo(GraphBatch& batch, const Plan& plan, const std::vector<size_t>& after) {
+  std::vector<size_t> numbers(plan.steps.size());
+  std::vector<bool> isFollowed(plan.steps.size());
+  for (const size_t position : plan.order) {
+    const Step& step = plan.steps[position];
+    std::vector<size_t> earlier = step.dependencies.empty() ? after : std::vector<size_t>();
+    for (const size_t from : step.dependencies) {
+      earlier.push_back(numbers[from]);
+      isFollowed[from] = true;
+    }
+    numbers[position] = std::holds_alternative<ChildGraph>(step.operation)
+                            ? addTo(batch, step.child, earlier)
+                            : batch.add(step.enabled ? &step.operation : nullptr, earlier);
+  }
+  std::vector<size_t> last = plan.steps.empty() ? after : std::vector<size_t>();
+  for (size_t position = 0; position < numbers.size(); ++position) {
+    if (!isFollowed[position]) last.push_back(numbers[position]);
+  }
+  return batch.add(nullptr, std::move(last));
+}
+
+void GraphExec::prepareBatch(Context& context) {
+  if (batch_ || !context.driver().preparesBatches()) return;
+  if (trace::isOn() || watchesLaunches()) return;  // these look at each command
+  // A driver may wait for the whole device here, and a gate may be waiting for this thread.
+  if (context.counters().closedGates > 0) return;
+  GraphBatch batch(context);
+  addTo(batch, plan_, {});
+  batch.finish();
+  batch_.emplace(std::move(batch));
+}
+
+void GraphExec::noteChange() {
+  batch_.reset();
+  changedSinceLaunch_ = true;
+}
+
+void GraphExec::prepare(Context& context) {
   const std::lock_guard lock(mutex_);
   for (const auto& [node, step] : steps_) {
     if (const auto* const call = std::get_if<KernelCall>(&step->operation)) {
@@ -83,6 +124,7 @@ void GraphExec::prepare() {
       call->function->on(*call->context).code.prepare(call->shape.block);
     }
   }
+  prepareBatch(context);
 }
 
 void GraphExec::run(const Plan& plan, Stream& stream) {
@@ -108,7 +150,9 @@ void GraphExec::launch(const std::shared_ptr<Stream>& stream) {
       last && last != stream && !last->timeline()->hasReached(lastSequence_)) {
     stream->waitFor(last->mark());
   }
-  run(plan_, *stream);
+  // A batch costs more than one launch saves, so a graph that changes each time never gets one.
+  if (!std::exchange(changedSinceLaunch_, false)) prepareBatch(stream->context());
+  if (!batch_ || !batch_->tryLaunch(*stream)) run(plan_, *stream);
   if (!userObjects_->empty()) Stream::Submission(*stream).keep(userObjects_);
   lastStream_ = stream;
   lastSequence_ = stream->timeline()->submitted();
@@ -153,7 +197,7 @@ GraphExec::Step& GraphExec::switchableStepOf(const Node& node) {
 
 void GraphExec::setEnabled(const Node& node, bool enabled) {
   const std::lock_guard lock(mutex_);
-  switchableStepOf(node).enabled = enabled;
+  if (std::exchange(switchableStepOf(node).enabled, enabled) != enabled) noteChange();
 }
 
 bool GraphExec::isEnabled(const Node& node) {
@@ -164,6 +208,7 @@ bool GraphExec::isEnabled(const Node& node) {
 void GraphExec::setParameters(const Node& node, Operation operation) {
   const std::lock_guard lock(mutex_);
   Step& step = stepOf(node);
+  noteChange();
   const auto* const child = std::get_if<ChildGraph>(&operation);
   if (child == nullptr) return replaceParameters(step.operation, std::move(operation));
 
@@ -206,6 +251,7 @@ GraphExec::Mismatch GraphExec::update(const Graph& graph) {
   const std::lock_guard lock(mutex_);
   const Mismatch mismatch = compare(plan_, other);
   if (mismatch.result == hipGraphExecUpdateSuccess) {
+    noteChange();
     adopt(plan_, other);
     userObjects_.swap(userObjects);
   }

@@ -2,15 +2,18 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
 #include "core/graph/graph.h"
+#include "core/graph/graph_batch.h"
 
 namespace hipspire::core {
 
-/// A snapshot of a graph. A launch hands the nodes to the stream one by one, in an order that
-/// honours the edges, so it needs no event, and later changes cannot reach it.
+/// A snapshot of a graph. A launch is one batch where the driver has them. Otherwise it hands the
+/// nodes to the stream one by one, in an order that honours the edges. Either way it needs no
+/// event, and later changes cannot reach it.
 class GraphExec : public Published<GraphExec, hipGraphExec_t> {
  public:
   static constexpr const char* kNoun = "executable graph";
@@ -21,8 +24,8 @@ class GraphExec : public Published<GraphExec, hipGraphExec_t> {
 
   unsigned long long flags() const { return flags_; }
 
-  /// Builds the kernels, so that the first launch need not.
-  void prepare();
+  /// Builds the kernels and the batch, so that the first launch on the device need not.
+  void prepare(Context& context);
   /// It follows the previous launch, in whichever stream that was.
   void launch(const std::shared_ptr<Stream>& stream);
 
@@ -62,6 +65,9 @@ class GraphExec : public Published<GraphExec, hipGraphExec_t> {
   static Mismatch compare(const Plan& plan, const Plan& other);
   static void adopt(Plan& plan, Plan& other);
   static void run(const Plan& plan, Stream& stream);
+  static size_t addTo(GraphBatch& batch, const Plan& plan, const std::vector<size_t>& after);
+  void prepareBatch(Context& context);
+  void noteChange();
   void index(Plan& plan);
   Step& stepOf(const Node& node);
   Step& switchableStepOf(const Node& node);
@@ -74,6 +80,8 @@ class GraphExec : public Published<GraphExec, hipGraphExec_t> {
   std::shared_ptr<UserObjects> userObjects_;
   Plan plan_;
   std::unordered_map<hipGraphNode_t, Step*> steps_;
+  std::optional<GraphBatch> batch_;
+  bool changedSinceLaunch_ = false;
   std::weak_ptr<Stream> lastStream_;
   uint64_t lastSequence_ = 0;
 };

@@ -38,6 +38,8 @@ struct TextureDescriptor {
   bool normalizesCoordinates;
   bool filters;
   bool filtersLevels;
+
+  uint64_t sampler;  ///< if not zero, the device's texture units can read the first slice
 };
 
 static_assert(sizeof(TextureLevel) == 40 && offsetof(TextureDescriptor, channel) == 88 &&

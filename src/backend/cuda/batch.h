@@ -1,0 +1,21 @@
+#pragma once
+
+#include "backend/cuda/queue.h"
+
+namespace hipspire::backend::cuda {
+
+/// A graph of the driver's, made by capturing the steps' commands.
+class Batch final : public backend::Batch {
+ public:
+  /// Nothing else uses `scratch` meanwhile.
+  Batch(const Context& context, Queue& scratch, std::span<const Step> steps);
+  ~Batch() override { context_.enter(); }
+
+  void enqueue(backend::Queue& queue) override;
+
+ private:
+  const Context& context_;
+  GraphExecHandle exec_;
+};
+
+}  // namespace hipspire::backend::cuda
