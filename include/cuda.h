@@ -63,6 +63,10 @@ typedef hipStreamCaptureMode CUstreamCaptureMode;
 typedef hipStreamCaptureStatus CUstreamCaptureStatus;
 typedef size_t (*CUoccupancyB2DSize)(int blockSize);
 
+#define CUDA_ARRAY3D_CUBEMAP hipArrayCubemap
+#define CUDA_ARRAY3D_LAYERED hipArrayLayered
+#define CUDA_ARRAY3D_SURFACE_LDST hipArraySurfaceLoadStore
+#define CUDA_ARRAY3D_TEXTURE_GATHER hipArrayTextureGather
 #define CU_CTX_BLOCKING_SYNC hipDeviceScheduleBlockingSync
 #define CU_CTX_MAP_HOST hipDeviceMapHost
 #define CU_EVENT_BLOCKING_SYNC hipEventBlockingSync

@@ -103,7 +103,8 @@ const char* hipKernelNameRef(hipFunction_t function) {
   return Function::from(function)->record().name.c_str();
 }
 
-const char* hipKernelNameRefByPtr(const void* hostFunction, hipStream_t /*stream*/) {
+const char* hipKernelNameRefByPtr(const void* hostFunction, hipStream_t stream) {
+  thisThread().stream(stream);
   return kernelAt(hostFunction).record().name.c_str();
 }
 

@@ -40,6 +40,11 @@ Operation replacementOf(hipGraphNodeParams* parameters) {
   return operationOf(parameters);
 }
 
+/// The pointers decide on which device a node runs, so the context is only checked.
+void requireContext(hipCtx_t context) {
+  if (context != nullptr) core::Device::from(context);
+}
+
 void setCooperative(KernelCall& call, bool cooperative) {
   core::LaunchShape shape = call.shape;
   shape.cooperative = cooperative;
@@ -268,7 +273,8 @@ void hipGraphExecMemcpyNodeSetParamsFromSymbol(hipGraphExec_t exec, hipGraphNode
 
 void hipDrvGraphAddMemcpyNode(hipGraphNode_t* node, hipGraph_t graph,
                               const hipGraphNode_t* dependencies, size_t dependencyCount,
-                              const HIP_MEMCPY3D* copyParams, hipCtx_t /*ctx*/) {
+                              const HIP_MEMCPY3D* copyParams, hipCtx_t ctx) {
+  requireContext(ctx);
   add(node, graph, dependencies, dependencyCount, operationOf(copyParams));
 }
 
@@ -277,7 +283,8 @@ void hipDrvGraphMemcpyNodeSetParams(hipGraphNode_t node, const HIP_MEMCPY3D* par
 }
 
 void hipDrvGraphExecMemcpyNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node,
-                                        const HIP_MEMCPY3D* copyParams, hipCtx_t /*ctx*/) {
+                                        const HIP_MEMCPY3D* copyParams, hipCtx_t ctx) {
+  requireContext(ctx);
   set(exec, node, operationOf(copyParams));
 }
 
@@ -287,12 +294,14 @@ void hipDrvGraphMemcpyNodeGetParams(hipGraphNode_t node, HIP_MEMCPY3D* params) {
 
 void hipDrvGraphAddMemsetNode(hipGraphNode_t* node, hipGraph_t graph,
                               const hipGraphNode_t* dependencies, size_t dependencyCount,
-                              const hipMemsetParams* memsetParams, hipCtx_t /*ctx*/) {
+                              const hipMemsetParams* memsetParams, hipCtx_t ctx) {
+  requireContext(ctx);
   add(node, graph, dependencies, dependencyCount, operationOf(memsetParams));
 }
 
 void hipDrvGraphExecMemsetNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node,
-                                        const hipMemsetParams* memsetParams, hipCtx_t /*ctx*/) {
+                                        const hipMemsetParams* memsetParams, hipCtx_t ctx) {
+  requireContext(ctx);
   set(exec, node, operationOf(memsetParams));
 }
 

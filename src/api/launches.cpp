@@ -190,6 +190,14 @@ hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
   return hipspire::api::reportCurrentException("<<<...>>>");
 }
 
+// Clang's stub for a kernel calls hipLaunchKernel by that name, whatever the header renames it to.
+extern "C" HIP_PUBLIC_API hipError_t __hipPushCallConfiguration_spt(dim3 grid, dim3 block,
+                                                                    size_t sharedBytes,
+                                                                    hipStream_t stream) {
+  return __hipPushCallConfiguration(grid, block, sharedBytes,
+                                    stream != nullptr ? stream : hipStreamPerThread);
+}
+
 hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes,
                                      hipStream_t* stream) try {
   // Clang launches whatever the result, so a missing configuration must give an impossible one.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/run_and_wait.h"
 #include "core/allocation.h"
 #include "core/graph/capture.h"
 #include "core/memory_pool.h"
@@ -115,9 +116,10 @@ void Context::finish() {
 void Context::runNow(const std::function<void(backend::Queue&)>& commands) {
   std::unique_lock lock(ownQueueMutex_);
   if (!ownQueue_) ownQueue_ = driver_->createQueue(0);
-  commands(*ownQueue_);
-  lock.unlock();
-  ownQueue_->finish();
+  backend::runAndWait(*ownQueue_, [&] {
+    const std::unique_lock whileAdding = std::move(lock);
+    commands(*ownQueue_);
+  });
 }
 
 void Context::discard(std::shared_ptr<void> object) {

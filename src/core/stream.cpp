@@ -5,6 +5,7 @@
 #include "backend/common.h"
 #include "core/context.h"
 #include "core/runtime.h"
+#include "support/retry.h"
 
 namespace hipspire::core {
 namespace {
@@ -118,7 +119,7 @@ void Stream::holdUntil(Marker marker, std::function<void(hipError_t)> action) {
   ++context().counters().closedGates;
   const auto open = [gate, timeline = timeline_] {
     --timeline->context().counters().closedGates;
-    gate->open();
+    retryingOnOutOfMemory([&] { gate->open(); });
   };
   try {
     Runtime::instance().monitor().post(std::move(marker),
@@ -197,7 +198,7 @@ void Stream::finish() {
   const uint64_t last = timeline_->submitted();
   if (timeline_->hasReached(last) && !shared_) return;
   try {
-    queue_->finish();
+    retryingOnOutOfMemory([&] { queue_->finish(); });
   } catch (const std::exception& error) {
     context().recordFault(error);
   }

@@ -4,6 +4,7 @@
 
 #include "core/atomic_maximum.h"
 #include "core/context.h"
+#include "support/retry.h"
 
 namespace hipspire::core {
 
@@ -37,7 +38,8 @@ void Timeline::release(uint64_t sequence) {
 
 bool Marker::hasPassed() const noexcept {
   try {
-    return timeline->hasReached(sequence) || event->isComplete();
+    return timeline->hasReached(sequence) ||
+           retryingOnOutOfMemory([&] { return event->isComplete(); });
   } catch (const std::exception& error) {
     timeline->context().recordFault(error);
     return true;
@@ -52,7 +54,7 @@ bool Marker::poll() const {
 
 void Marker::wait() const {
   try {
-    if (!timeline->hasReached(sequence)) event->wait();
+    if (!timeline->hasReached(sequence)) retryingOnOutOfMemory([&] { event->wait(); });
   } catch (const std::exception& error) {
     timeline->context().recordFault(error);
   }

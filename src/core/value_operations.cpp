@@ -32,7 +32,8 @@ ValueOperations::ValueOperations(std::span<const hipStreamBatchMemOpParams> oper
       const Region word(Place::linear(fields.address, bytes), {bytes, 1, 1});
       require(word.owner != nullptr, "the pointer is in no allocation");
       require(reinterpret_cast<uintptr_t>(word.start) % bytes == 0, "the pointer is misaligned");
-      require(!waits || fields.flags <= hipStreamWaitValueNor, "unknown condition");
+      // A write's one flag lets it go without a memory barrier.
+      require(fields.flags <= (waits ? hipStreamWaitValueNor : 1U), "unknown condition or flags");
       steps_.push_back({word, bytes, wide ? fields.value64 : fields.value,
                         wide ? mask : mask & UINT32_MAX, waits, fields.flags});
     };

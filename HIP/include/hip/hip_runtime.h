@@ -2,6 +2,7 @@
 #ifndef HIPSPIRE_HIP_RUNTIME_H
 #define HIPSPIRE_HIP_RUNTIME_H
 
+#include <hip/detail/arch_features.h>
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_vector_types.h>
 

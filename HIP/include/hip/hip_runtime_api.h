@@ -16,6 +16,8 @@
 #include <hip/texture_types.h>
 
 #define HIP_SYMBOL(variable) variable
+// The calling convention of a callback.
+#define HIPRT_CB
 
 #if defined(HIP_API_PER_THREAD_DEFAULT_STREAM) || defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
 #define HIPSPIRE_STREAM_LINKAGE(name) __asm__(#name "_spt")
@@ -37,7 +39,8 @@ extern "C" {
 // What clang makes of <<<...>>>.
 HIP_PUBLIC_API hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block,
                                                      size_t sharedBytes HIP_DEFAULT(0),
-                                                     hipStream_t stream HIP_DEFAULT(nullptr));
+                                                     hipStream_t stream HIP_DEFAULT(nullptr))
+    HIPSPIRE_STREAM_LINKAGE(__hipPushCallConfiguration);
 HIP_PUBLIC_API hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes,
                                                     hipStream_t* stream);
 

@@ -21,7 +21,9 @@ class Builder {
 
   void require(cl_int status, const ProgramHandle& subject) const {
     if (status == CL_SUCCESS) return;
-    if (status == CL_OUT_OF_HOST_MEMORY) fail(status, "build a kernel");
+    if (status == CL_OUT_OF_HOST_MEMORY || status == CL_DEVICE_NOT_AVAILABLE) {
+      fail(status, "build a kernel");
+    }
     const std::string log =
         subject ? queryText(cl().GetProgramBuildInfo, subject.get(), id_, CL_PROGRAM_BUILD_LOG)
                 : "";
@@ -83,7 +85,11 @@ Kernel::Kernel(Device& device, const Program& program) : device_(device), name_(
 
 KernelInfo Kernel::info() const {
   const auto ask = [&](cl_kernel_work_group_info name) {
-    return query<size_t>(cl().GetKernelWorkGroupInfo, kernel_.get(), device_.id(), name);
+    size_t value = 0;
+    check(cl().GetKernelWorkGroupInfo(kernel_.get(), device_.id(), name, sizeof value, &value,
+                                      nullptr),
+          "query a kernel");
+    return value;
   };
   KernelInfo info;
   info.maxWorkGroupSize = device_.quirks().understatesGroupSize ? device_.info().maxWorkGroupSize

@@ -4,6 +4,7 @@
 
 #include "backend/common.h"
 #include "backend/opencl/kernel.h"
+#include "support/retry.h"
 
 namespace hipspire::backend::opencl {
 namespace {
@@ -12,6 +13,12 @@ namespace {
 void checkWork(cl_int status) {
   if (status >= CL_SUCCESS) return;
   throw Error(Failure::LaunchFailed, "work on the OpenCL device failed: ", describe(status));
+}
+
+/// For a call that waits for work or asks about it, and can itself run out of memory.
+void checkWait(cl_int status) {
+  if (status == CL_OUT_OF_HOST_MEMORY) fail(status, "wait for the device");
+  checkWork(status);
 }
 
 class Event final : public backend::Event {
@@ -23,7 +30,7 @@ class Event final : public backend::Event {
 
   bool isComplete() override {
     cl_int state = CL_QUEUED;
-    checkWork(cl().GetEventInfo(get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state,
+    checkWait(cl().GetEventInfo(get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state,
                                 nullptr));
     checkWork(state);
     return state == CL_COMPLETE;
@@ -32,7 +39,7 @@ class Event final : public backend::Event {
   void wait() override {
     if (poll_) return pollUntil([this] { return isComplete(); });
     cl_event event = get();
-    checkWork(cl().WaitForEvents(1, &event));
+    checkWait(cl().WaitForEvents(1, &event));
   }
 
   double nanosecondsSince(backend::Event& start) override {
@@ -62,7 +69,10 @@ class Gate final : public backend::Gate {
 
  private:
   cl_int complete() {
-    return opened_.test_and_set() ? CL_SUCCESS : cl().SetUserEventStatus(get(), CL_COMPLETE);
+    if (opened_.test_and_set()) return CL_SUCCESS;
+    const cl_int status = cl().SetUserEventStatus(get(), CL_COMPLETE);
+    if (status == CL_OUT_OF_HOST_MEMORY) opened_.clear();
+    return status;
   }
 
   EventHandle event_;
@@ -75,13 +85,17 @@ std::shared_ptr<backend::Event> makeEvent(const Device& device, EventHandle even
   return std::make_shared<Event>(std::move(event), device.quirks().spinsWhileWaiting);
 }
 
-Queue::Queue(Device& device, QueueHandle queue)
-    : device_(device),
-      queue_(std::move(queue)),
-      properties_(query<cl_command_queue_properties>(cl().GetCommandQueueInfo, queue_.get(),
-                                                     CL_QUEUE_PROPERTIES)) {}
+Queue::Queue(Device& device, QueueHandle queue) : device_(device), queue_(std::move(queue)) {
+  check(cl().GetCommandQueueInfo(queue_.get(), CL_QUEUE_PROPERTIES, sizeof properties_,
+                                 &properties_, nullptr),
+        "query a queue");
+}
 
-void Queue::flush() { check(cl().Flush(queue_.get()), "submit commands"); }
+// The command is in the queue by now, so a caller who got an error and tried again would add it
+// twice.
+void Queue::flush() {
+  retryingOnOutOfMemory([this] { check(cl().Flush(queue_.get()), "submit commands"); });
+}
 
 void Queue::keepOrder() {
   if ((properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) return;
@@ -153,7 +167,7 @@ std::shared_ptr<backend::Gate> Queue::hold() {
   return gate;
 }
 
-void Queue::finish() { checkWork(cl().Finish(queue_.get())); }
+void Queue::finish() { checkWait(cl().Finish(queue_.get())); }
 
 NativeHandles Queue::share() {
   return {device_.platform(), device_.id(), device_.context(), queue_.get()};

@@ -32,7 +32,7 @@ class Queue final : public backend::Queue {
 
   Device& device_;
   QueueHandle queue_;
-  cl_command_queue_properties properties_;
+  cl_command_queue_properties properties_ = 0;
   QueueHandle clock_;  ///< times the markers of a queue without profiling
 };
 

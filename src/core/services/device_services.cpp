@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 
+#include "backend/run_and_wait.h"
 #include "core/services/device_state.h"
 #include "core/services/print_records.h"
 #include "support/log.h"
@@ -119,8 +120,7 @@ class DeviceSide {
 
   Memory allocateZeroed(size_t bytes) {
     Memory memory = allocate(MemoryKind::Device, bytes);
-    clear(memory.get(), bytes);
-    queue_->finish();
+    backend::runAndWait(*queue_, [&] { clear(memory.get(), bytes); });
     return memory;
   }
 
@@ -131,14 +131,13 @@ class DeviceSide {
 
   template <typename Value>
   void write(size_t offset, const Value& value) {
-    queue_->copy(state_.get() + offset, &value, sizeof value);
-    queue_->finish();
+    backend::runAndWait(*queue_,
+                        [&] { queue_->copy(state_.get() + offset, &value, sizeof value); });
   }
 
   DeviceState read() {
     DeviceState state{};
-    queue_->copy(&state, state_.get(), sizeof state);
-    queue_->finish();
+    backend::runAndWait(*queue_, [&] { queue_->copy(&state, state_.get(), sizeof state); });
     return state;
   }
 
@@ -147,9 +146,10 @@ class DeviceSide {
   void forEachPiece(const PrintRing& ring, size_t bytes, Visit visit) {
     const size_t start = ring.consumed % ring.capacity;
     const size_t first = std::min(bytes, ring.capacity - start);
-    visit(ring_.get() + start, 0, first);
-    if (bytes > first) visit(ring_.get(), first, bytes - first);
-    queue_->finish();
+    backend::runAndWait(*queue_, [&] {
+      visit(ring_.get() + start, 0, first);
+      if (bytes > first) visit(ring_.get(), first, bytes - first);
+    });
   }
 
   std::string readRecords(const PrintRing& ring, size_t bytes) {
