@@ -1,0 +1,36 @@
+# The suite again, with the runtime's sources compiled into it under sanitizers:
+# programs/runtime_test_address (with UndefinedBehaviorSanitizer) and programs/runtime_test_thread.
+# Neither is built unless asked for; the target `sanitizers` builds both.
+
+set(runtime_sources)
+foreach(part hipspire hipspire_core hipspire_kernels hipspire_services hipspire_backend)
+  get_target_property(sources ${part} SOURCES)
+  get_target_property(folder ${part} SOURCE_DIR)
+  list(TRANSFORM sources PREPEND "${folder}/" REGEX "^[^/]")
+  list(APPEND runtime_sources ${sources})
+endforeach()
+get_target_property(kernels_object runtime_test SOURCES)
+add_custom_target(sanitizers)
+
+function(add_sanitized_test kind checks)
+  set(name runtime_test_${kind})
+  add_executable(${name} EXCLUDE_FROM_ALL sanitizer_options.cpp ${runtime_sources} ${kernels_object})
+  target_compile_options(${name} PRIVATE
+    -O0 -gline-tables-only -fsanitize=${checks} -fno-sanitize-recover=all)
+  target_link_options(${name} PRIVATE -fsanitize=${checks})
+  target_link_libraries(${name} PRIVATE runtime_cases hipspire_spirv)
+  target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src/api/api.h" <filesystem>)
+  if(LEVEL_ZERO_INCLUDE_DIR)
+    target_include_directories(${name} SYSTEM PRIVATE "${LEVEL_ZERO_INCLUDE_DIR}")
+    target_compile_definitions(${name} PRIVATE HIPSPIRE_HAS_LEVEL_ZERO)
+  endif()
+  # With exports, a library that a test opens calls this runtime and not the plain one.
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY "${programs}")
+  add_dependencies(${name} runtime_test)
+  add_dependencies(sanitizers ${name})
+endfunction()
+
+# A C caller can pass any number as an enumeration, and the API's job is to refuse it.
+add_sanitized_test(address address,undefined)
+target_compile_options(runtime_test_address PRIVATE -fno-sanitize=enum)
+add_sanitized_test(thread thread)

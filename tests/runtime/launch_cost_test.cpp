@@ -1,0 +1,103 @@
+// What a launch must not do: allocate, or take a lock that another stream's launches take. It is a
+// program of its own, because it replaces functions of the standard libraries.
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+
+#include "support/hip_test.h"
+
+extern "C" hipError_t launchScaleAndBias(unsigned* data, unsigned count, hipStream_t stream);
+
+namespace {
+
+struct Costs {
+  int allocations = 0;
+  std::set<const void*> locks;
+};
+
+thread_local Costs* counted = nullptr;
+
+/// Notes only what the runtime's own code does, and not the driver's.
+template <typename Note>
+void note(const void* caller, const Note& action) {
+  if (counted == nullptr) return;
+  Costs* const costs = std::exchange(counted, nullptr);
+  Dl_info library{};
+  if (dladdr(caller, &library) != 0 &&
+      std::string_view(library.dli_fname).ends_with("libhipspire.so")) {
+    action(*costs);
+  }
+  counted = costs;
+}
+
+template <typename Work>
+Costs costsOf(const Work& work) {
+  Costs costs;
+  counted = &costs;
+  work();
+  counted = nullptr;
+  return costs;
+}
+
+}  // namespace
+
+void* operator new(size_t bytes) {
+  note(__builtin_return_address(0), [](Costs& costs) { ++costs.allocations; });
+  if (void* const memory = std::malloc(std::max<size_t>(bytes, 1))) return memory;
+  throw std::bad_alloc();
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+
+int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
+  static decltype(&pthread_mutex_lock) real = nullptr;
+  if (real == nullptr)
+    real = reinterpret_cast<decltype(real)>(dlsym(RTLD_NEXT, "pthread_mutex_lock"));
+  note(__builtin_return_address(0), [&](Costs& costs) { costs.locks.insert(mutex); });
+  return real(mutex);
+}
+
+namespace hipspire::test {
+namespace {
+
+TEST(LaunchCost, IsNoAllocationAndNoLockOfAnotherStream) {
+  const DeviceBuffer<unsigned> first(1);
+  const DeviceBuffer<unsigned> second(1);
+  hipStream_t streams[2] = {};
+  for (hipStream_t& stream : streams) ASSERT_HIP(hipStreamCreate(&stream));
+  hipModule_t module = nullptr;
+  hipFunction_t function = nullptr;
+  const auto path =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("runtime_module.hipfb");
+  ASSERT_HIP(hipModuleLoad(&module, path.c_str()));
+  ASSERT_HIP(hipModuleGetFunction(&function, module, "scaleAndBias"));
+
+  char factor = 1;
+  unsigned* data = second.data();
+  void* arguments[] = {&factor, &data};
+  const auto withChevrons = [&] {
+    for (int i = 0; i < 300; ++i) check(launchScaleAndBias(first.data(), 1, streams[0]));
+  };
+  const auto fromModule = [&] {
+    for (int i = 0; i < 300; ++i)
+      check(hipModuleLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, streams[1], arguments, nullptr));
+  };
+  EXPECT_GT(costsOf(withChevrons).allocations, 0) << "the first launch builds the kernel";
+  fromModule();
+  ASSERT_HIP(hipDeviceSynchronize());
+
+  const Costs one = costsOf(withChevrons);
+  const Costs other = costsOf(fromModule);
+  EXPECT_EQ(one.allocations + other.allocations, 0);
+  EXPECT_FALSE(one.locks.empty());
+  for (const void* lock : one.locks) EXPECT_FALSE(other.locks.contains(lock));
+  EXPECT_EQ(second.read()[0], 600U * 100);
+}
+
+}  // namespace
+}  // namespace hipspire::test
