@@ -1,11 +1,13 @@
 // CUDA programs synchronise in two ways that name no barrier. This pass marks both with a call.
 //
 // Warp-synchronous code expects the lanes of a warp to make each volatile access to shared memory
-// together. And a loop that polls memory expects other threads to run meanwhile.
+// together; some of it leaves out even the `volatile`. And a loop that polls memory expects other
+// threads to run meanwhile.
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "llvm_passes/passes.h"
@@ -30,6 +32,47 @@ bool isVolatileShared(const Instruction& access, bool hasSharedMemory) {
   if (pointer == nullptr || !access.isVolatile() || access.isAtomic()) return false;
   const unsigned space = getUnderlyingObject(pointer, 0)->getType()->getPointerAddressSpace();
   return space == kShared || (space == kGeneric && hasSharedMemory && !isPrivate(pointer));
+}
+
+/// Whether a value is arithmetic on the thread's indices and on constants.
+bool followsFromIndices(const Value* value, SmallPtrSetImpl<const Value*>& seen) {
+  if (isa<Constant>(value) || !seen.insert(value).second) return true;
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (instruction == nullptr || isa<PHINode>(value) || instruction->mayReadFromMemory())
+    return false;
+  return all_of(instruction->operand_values(),
+                [&](const Value* operand) { return followsFromIndices(operand, seen); });
+}
+
+/// A kernel that never synchronises, and reads a fixed place in shared memory that its thread never
+/// writes, can only be counting on lockstep.
+void makeUnsynchronisedSharingVolatile(Function& kernel) {
+  SmallVector<Instruction*> accesses;
+  SmallPtrSet<const Value*, 16> seen;
+  SmallPtrSet<const Value*, 16> written;
+  for (Instruction& instruction : instructions(kernel)) {
+    if (isa<CallInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) &&
+        !isa<LifetimeIntrinsic>(instruction) && instruction.mayWriteToMemory()) {
+      return;
+    }
+    const Value* pointer = getLoadStorePointerOperand(&instruction);
+    if (pointer == nullptr ||
+        getUnderlyingObject(pointer, 0)->getType()->getPointerAddressSpace() != kShared) {
+      continue;
+    }
+    if (!followsFromIndices(pointer, seen)) return;
+    accesses.push_back(&instruction);
+    if (isa<StoreInst>(instruction)) written.insert(pointer);
+  }
+  if (written.empty() || all_of(accesses, [&](const Instruction* access) {
+        return written.contains(getLoadStorePointerOperand(access));
+      })) {
+    return;
+  }
+  for (Instruction* access : accesses) {
+    if (auto* load = dyn_cast<LoadInst>(access)) load->setVolatile(true);
+    if (auto* store = dyn_cast<StoreInst>(access)) store->setVolatile(true);
+  }
 }
 
 /// Lanes may read in any order, but a store must come after all earlier accesses and before all
@@ -146,6 +189,7 @@ void markImplicitSynchronisation(Module& module) {
   for (Function* function : polling) markPollingLoops(*function, polling);
   for (Function& function : module) {
     if (function.hasFnAttribute(kLockFreeAttribute)) continue;
+    if (isKernel(function)) makeUnsynchronisedSharingVolatile(function);
     for (BasicBlock& block : function) markLockstep(block, hasSharedMemory);
   }
 }

@@ -126,3 +126,29 @@ loop:
 done:
   ret void
 }
+
+declare i32 @index() memory(none)
+
+; CHECK-LABEL: @reads_neighbour_without_volatile(
+; CHECK: call void @__hipspire_thread_lockstep()
+; CHECK-NEXT: store volatile
+; CHECK-NEXT: call void @__hipspire_thread_lockstep()
+; CHECK-NEXT: load volatile
+define ptx_kernel void @reads_neighbour_without_volatile(ptr addrspace(1) %out) {
+  %id = call i32 @index()
+  %own = getelementptr i32, ptr addrspace(3) @shared, i32 %id
+  %next = getelementptr i32, ptr addrspace(3) %own, i32 1
+  store i32 %id, ptr addrspace(3) %own
+  %value = load i32, ptr addrspace(3) %next
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
+
+; CHECK-LABEL: @scratch_of_one_thread(
+define ptx_kernel void @scratch_of_one_thread(ptr addrspace(1) %out, i32 %slot) {
+  %chosen = getelementptr i32, ptr addrspace(3) @shared, i32 %slot
+  store i32 1, ptr addrspace(3) %chosen
+  %value = load i32, ptr addrspace(3) @shared
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}

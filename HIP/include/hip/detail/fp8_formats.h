@@ -36,7 +36,9 @@ class Fp8Format {
     const int allOnes = (1 << exponentBits) - 1;
     const int field = static_cast<int>(bits >> fractionBits) & allOnes;
     const unsigned long fraction = bits & ((1UL << fractionBits) - 1);
-    if (field == allOnes && fraction != 0) return hasOneZero_ ? 0x80 : 0x7f;
+    // AMD's formats do not saturate an infinity.
+    if (field == allOnes && hasOneZero_) return 0x80;
+    if (field == allOnes && fraction != 0) return 0x7f;
 
     // How often the spacing of our values has doubled by this exponent.
     const int step = field - allOnes / 2 - fractionBits_ - leastExponent();
