@@ -24,9 +24,13 @@ constexpr Entry kTable[] = {
 
 }  // namespace
 
-// PoCL 7.1 puts barriers of its own into loops that all work-items run alike, and can then abort
-// the process with "Could not find a dominating alternative variable" if the loop is in a branch.
-void adviseDrivers() { setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", /*overwrite=*/0); }
+void adviseDrivers() {
+  // PoCL 7.1 puts barriers of its own into loops that all work-items run alike, and can then abort
+  // the process with "Could not find a dominating alternative variable" if the loop is in a branch.
+  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", /*overwrite=*/0);
+  // Instead of keeping a loaded value over a barrier it may load it again, after it has changed.
+  setenv("POCL_PREGION_VALUE_REMAT", "0", /*overwrite=*/0);
+}
 
 Quirks quirksOf(std::string_view driver) {
   for (const Entry& entry : kTable) {

@@ -121,6 +121,26 @@ TEST(SharedMemory, ABarrierOrdersGlobalMemoryBehindARestrictPointer) {
   EXPECT_EQ(values.read(), (Ints{0, 50, 0, 50}));
 }
 
+__global__ void reuseSlots(int* out) {
+  __shared__ int slots[64];
+  const unsigned t = threadIdx.x;
+  slots[t] = static_cast<int>(t);
+  __syncthreads();
+  const int first = slots[t ^ 1];
+  __syncthreads();
+  slots[t] = 1000;
+  __syncthreads();
+  out[t] = first + slots[t ^ 2];
+}
+
+TEST(SharedMemory, AValueReadBeforeABarrierOutlivesItsSlot) {
+  const DeviceBuffer<int> out(64);
+  reuseSlots<<<1, 64>>>(out.data());
+  ASSERT_HIP(finishLaunches());
+  const Ints got = out.read();
+  for (int t = 0; t < 64; ++t) ASSERT_EQ(got[t], 1000 + (t ^ 1));
+}
+
 constexpr int kTableSize = 8192;
 
 __global__ void keepTables(int* out, int step) {
