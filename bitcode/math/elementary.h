@@ -28,13 +28,17 @@ BUILTIN(log2)
 BUILTIN(rsqrt)
 BUILTIN(sinh)
 BUILTIN(tan)
-BUILTIN(tanh)
 BINARY_BUILTIN(atan2, real)
 BINARY_BUILTIN(fmod, real)
 BINARY_BUILTIN(hypot, real)
 BINARY_BUILTIN(ldexp, int)
 BINARY_BUILTIN(pow, real)
 BINARY_BUILTIN(remainder, real)
+
+// Intel's built-in is 3 ulp off near 6. Beyond 2 the quotient is too small for its error to show.
+real IMPORT(tanh)(real x) {
+  return fabs(x) > 2 ? copysign(1 - 2 / (exp(2 * fmin(fabs(x), 20)) + 1), x) : tanh(x);
+}
 
 // PoCL underflows on the way to a small result, and loses its digits or its sign. So those come by
 // the recurrence from a result that is far from underflow.

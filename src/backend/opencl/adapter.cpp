@@ -90,7 +90,11 @@ bool hasWarpSizedSubgroups(cl_device_id device) {
 void readSpirvTarget(cl_device_id device, DeviceInfo& info) {
   const bool canRound =
       hasAll(device, CL_DEVICE_SINGLE_FP_CONFIG, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
-  info.buildOptions = buildOptions({std::string(canRound ? kExactDivision : "")});
+  // Intel's CPU runtime would read a kernel as OpenCL C 1.2, which has no generic atomics.
+  const bool isVersion2 =
+      queryText(cl().GetDeviceInfo, device, CL_DEVICE_VERSION).starts_with("OpenCL 2.");
+  info.buildOptions = (isVersion2 ? "-cl-std=CL2.0 " : "-cl-std=CL3.0 ") +
+                      buildOptions({std::string(canRound ? kExactDivision : "")});
   const auto hasOption = [&](std::string_view option) {
     return info.buildOptions.find(option) != std::string::npos;
   };
