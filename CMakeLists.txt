@@ -4,6 +4,7 @@ project(Hipspire VERSION 0.1.0 LANGUAGES C CXX)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(HipPrograms)
+include(SyclPrograms)
 
 # `compiler` is all that hipcc needs to make an object; `toolchain` adds what a program needs to
 # link and run; `generated-sources` is what the linter needs.

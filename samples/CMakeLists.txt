@@ -10,3 +10,4 @@ hipspire_add_device_test(sample_halo_exchange PROGRAM "${HIPSPIRE_MPIRUN}"
   ARGS -n 3 --oversubscribe --allow-run-as-root --bind-to none --mca pml ob1 --mca btl self,tcp
        --mca btl_tcp_if_include lo $<TARGET_FILE:halo_exchange>
   ENVIRONMENT "POCL_DEVICES=cpu cpu" STRICT_ZE_DEVICES=2)
+add_subdirectory(interop)

@@ -39,7 +39,13 @@ pick_device() {
   case $1 in
     pocl) export CHIP_BE=opencl CHIP_DEVICE_TYPE=pocl ;;
     intel-cpu)
-      provide_environment "$root/environments/intel-cpu.yml"
+      # The tests also need DPC++, which is large and brings the same runtime.
+      if [[ $verb == test ]]; then
+        provide_environment "$root/environments/dpcpp.yml"
+        set_cmake_path HIPSPIRE_DPCPP "$environment"
+      else
+        provide_environment "$root/environments/intel-cpu.yml"
+      fi
       # Naming its folder hides every other driver from the ICD loader.
       export CHIP_BE=opencl CHIP_DEVICE_TYPE=cpu OCL_ICD_VENDORS=$environment/etc/OpenCL/vendors
       ;;

@@ -16,7 +16,7 @@ Context::Context(ContextHandle handle, cl_platform_id platform, Strategy strateg
   } else if (strategy == Strategy::BufferAddress) {
     memory_ = makeBufferMemory(platform, get());
   } else {
-    memory_ = makeSvmMemory(get(), strategy);
+    memory_ = makeSvmMemory(platform, get(), strategy);
   }
 }
 

@@ -57,6 +57,12 @@ std::string_view nameOf(Strategy strategy) {
   return kNames[static_cast<int>(strategy)];
 }
 
+Memory::Memory(cl_context context, cl_platform_id usmPlatform) : context_(context) {
+  if (usmPlatform == nullptr) return;
+  describe_ = reinterpret_cast<clGetMemAllocInfoINTEL_fn>(
+      cl().GetExtensionFunctionAddressForPlatform(usmPlatform, "clGetMemAllocInfoINTEL"));
+}
+
 void* Memory::allocate(cl_device_id device, MemoryKind kind, size_t bytes) {
   static_assert(kPadding >= kAllocationAlignment);
   size_t space = bytes + kPadding;
@@ -80,6 +86,22 @@ void Memory::release(void* address) {
   if (entry.empty()) throw Error(Failure::InvalidValue, address, " is not an allocation");
   if (entry.mapped().onHeap) return std::free(entry.mapped().start);
   releaseBlock(entry.mapped().start);
+}
+
+std::optional<ForeignMemory> Memory::identify(cl_device_id device, const void* address) const {
+  if (describe_ == nullptr) return std::nullopt;
+  const auto type = query<cl_uint>(describe_, context_, address, CL_MEM_ALLOC_TYPE_INTEL);
+  if (type == 0 || type == CL_MEM_TYPE_UNKNOWN_INTEL) return std::nullopt;
+  if (type == CL_MEM_TYPE_DEVICE_INTEL && device != nullptr &&
+      query<cl_device_id>(describe_, context_, address, CL_MEM_ALLOC_DEVICE_INTEL) != device) {
+    return std::nullopt;
+  }
+  return ForeignMemory{
+      type == CL_MEM_TYPE_DEVICE_INTEL ? MemoryKind::Device
+      : type == CL_MEM_TYPE_HOST_INTEL ? MemoryKind::Host
+                                       : MemoryKind::Shared,
+      {query<std::byte*>(describe_, context_, address, CL_MEM_ALLOC_BASE_PTR_INTEL),
+       query<size_t>(describe_, context_, address, CL_MEM_ALLOC_SIZE_INTEL)}};
 }
 
 void Memory::borrow(std::span<std::byte> range) {

@@ -31,7 +31,8 @@ class Memory {
   /// refuse a pointer just past an allocation's end; this cures both.
   static constexpr size_t kPadding = 256;
 
-  explicit Memory(cl_context context) : context_(context) {}
+  /// With a platform, kernels can use its USM under this strategy, and `identify` knows that.
+  explicit Memory(cl_context context, cl_platform_id usmPlatform = nullptr);
   virtual ~Memory() = default;
 
   void* allocate(cl_device_id device, MemoryKind kind, size_t bytes);
@@ -39,9 +40,7 @@ class Memory {
   void fill(cl_command_queue queue, void* target, std::span<const std::byte> pattern, size_t bytes);
 
   /// As Device::identifyMemory. With no device, memory of any will do.
-  virtual std::optional<ForeignMemory> identify(cl_device_id /*device*/, const void* /*address*/) {
-    return std::nullopt;
-  }
+  std::optional<ForeignMemory> identify(cl_device_id device, const void* address) const;
   /// For another runtime's memory that `identify` does not know.
   void borrow(std::span<std::byte> range);
   /// Does nothing for an address that was not borrowed.
@@ -82,6 +81,7 @@ class Memory {
   bool isInDriverBlock(void* address);
 
   cl_context context_;
+  clGetMemAllocInfoINTEL_fn describe_ = nullptr;
   std::mutex mutex_;
   std::map<void*, Block> blocks_;  ///< by the address given out
 };
@@ -104,7 +104,8 @@ class AllocationList {
 };
 
 std::unique_ptr<Memory> makeUsmMemory(cl_platform_id platform, cl_context context);
-std::unique_ptr<Memory> makeSvmMemory(cl_context context, Strategy strategy);
+std::unique_ptr<Memory> makeSvmMemory(cl_platform_id platform, cl_context context,
+                                      Strategy strategy);
 std::unique_ptr<Memory> makeBufferMemory(cl_platform_id platform, cl_context context);
 
 }  // namespace hipspire::backend::opencl

@@ -7,7 +7,8 @@ namespace {
 
 class SvmMemory final : public Memory {
  public:
-  SvmMemory(cl_context context, Strategy strategy) : Memory(context), strategy_(strategy) {
+  SvmMemory(cl_platform_id platform, cl_context context, Strategy strategy)
+      : Memory(context, strategy == Strategy::SystemSvm ? platform : nullptr), strategy_(strategy) {
     anchor_ = allocate(nullptr, MemoryKind::Device, 1);
   }
   ~SvmMemory() override { release(anchor_); }  // NOLINT(bugprone-exception-escape): it is known
@@ -64,8 +65,9 @@ class SvmMemory final : public Memory {
 
 }  // namespace
 
-std::unique_ptr<Memory> makeSvmMemory(cl_context context, Strategy strategy) {
-  return std::make_unique<SvmMemory>(context, strategy);
+std::unique_ptr<Memory> makeSvmMemory(cl_platform_id platform, cl_context context,
+                                      Strategy strategy) {
+  return std::make_unique<SvmMemory>(platform, context, strategy);
 }
 
 }  // namespace hipspire::backend::opencl

@@ -7,7 +7,7 @@ namespace {
 
 class UsmMemory final : public Memory {
  public:
-  UsmMemory(cl_platform_id platform, cl_context context) : Memory(context) {
+  UsmMemory(cl_platform_id platform, cl_context context) : Memory(context, platform) {
     bindExtension(hostAlloc_, platform, "clHostMemAllocINTEL");
     bindExtension(deviceAlloc_, platform, "clDeviceMemAllocINTEL");
     bindExtension(sharedAlloc_, platform, "clSharedMemAllocINTEL");
@@ -15,22 +15,6 @@ class UsmMemory final : public Memory {
     bindExtension(copy_, platform, "clEnqueueMemcpyINTEL");
     bindExtension(fill_, platform, "clEnqueueMemFillINTEL");
     bindExtension(setPointer_, platform, "clSetKernelArgMemPointerINTEL");
-    bindExtension(describe_, platform, "clGetMemAllocInfoINTEL");
-  }
-
-  std::optional<ForeignMemory> identify(cl_device_id device, const void* address) override {
-    const auto type = query<cl_uint>(describe_, context(), address, CL_MEM_ALLOC_TYPE_INTEL);
-    if (type == 0 || type == CL_MEM_TYPE_UNKNOWN_INTEL) return std::nullopt;
-    if (type == CL_MEM_TYPE_DEVICE_INTEL && device != nullptr &&
-        query<cl_device_id>(describe_, context(), address, CL_MEM_ALLOC_DEVICE_INTEL) != device) {
-      return std::nullopt;
-    }
-    return ForeignMemory{
-        type == CL_MEM_TYPE_DEVICE_INTEL ? MemoryKind::Device
-        : type == CL_MEM_TYPE_HOST_INTEL ? MemoryKind::Host
-                                         : MemoryKind::Shared,
-        {query<std::byte*>(describe_, context(), address, CL_MEM_ALLOC_BASE_PTR_INTEL),
-         query<size_t>(describe_, context(), address, CL_MEM_ALLOC_SIZE_INTEL)}};
   }
 
   void copy(cl_command_queue queue, void* target, const void* source, size_t bytes) override {
@@ -78,7 +62,6 @@ class UsmMemory final : public Memory {
   clEnqueueMemcpyINTEL_fn copy_ = nullptr;
   clEnqueueMemFillINTEL_fn fill_ = nullptr;
   clSetKernelArgMemPointerINTEL_fn setPointer_ = nullptr;
-  clGetMemAllocInfoINTEL_fn describe_ = nullptr;
 };
 
 }  // namespace

@@ -1,0 +1,49 @@
+# Builds the samples and tests that use SYCL, with a DPC++ of their own.
+
+set(HIPSPIRE_DPCPP "" CACHE PATH "The prefix of DPC++ and Intel's OpenCL CPU runtime")
+set(HIPSPIRE_ONEMKL "" CACHE PATH "The prefix of oneMKL, for the samples that can use it")
+
+# hipspire_add_sycl_test(NAME [LIBRARIES targets...] [FLAGS icpx flags...])
+# Builds NAME.cpp, and runs it on Intel's CPU runtime. Without DPC++ the test is skipped.
+function(hipspire_add_sycl_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES;FLAGS")
+  if(NOT EXISTS "${HIPSPIRE_DPCPP}/bin/icpx")
+    hipspire_add_device_test(${name} PROGRAM sh ARGS -c
+      "echo 'skipped: this needs DPC++, which ./dev test --on intel-cpu installs' && exit 77")
+  else()
+    # The settings make it use its environment's C++ library and linker, not the system's.
+    set(compiler "${HIPSPIRE_DPCPP}/bin/icpx" -fsycl
+      "--config=${HIPSPIRE_DPCPP}/bin/x86_64-conda-linux-gnu-icpx.cfg")
+    set(program "${PROJECT_BINARY_DIR}/programs/${name}")
+    set(source "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp")
+    list(APPEND arg_LIBRARIES hipspire)
+    list(TRANSFORM arg_LIBRARIES REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE libraries)
+    # Compiling is slow, so a changed library costs only the link.
+    add_custom_command(
+      OUTPUT ${name}.o
+      COMMAND ${compiler} -std=c++20 -O1 -Wall -Wextra -Werror
+              -Wno-unused-command-line-argument "-I${PROJECT_SOURCE_DIR}/HIP/include"
+              "-I${PROJECT_SOURCE_DIR}/tests" -isystem "${HIPSPIRE_DPCPP}/include"
+              -idirafter "${HIPSPIRE_TOOLCHAIN}/include" ${arg_FLAGS}
+              -MD -MF ${name}.d -c "${source}" -o ${name}.o
+      DEPENDS "${source}"
+      DEPFILE ${name}.d
+      COMMENT "Building SYCL object ${name}"
+      VERBATIM)
+    set(folders "${HIPSPIRE_DPCPP}/lib" "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
+      "${PROJECT_BINARY_DIR}/programs" "${HIPSPIRE_TOOLCHAIN}/lib")
+    list(JOIN folders : folders)
+    add_custom_command(
+      OUTPUT "${program}"
+      COMMAND ${compiler} ${name}.o ${libraries} "-L${HIPSPIRE_DPCPP}/lib"
+              ${arg_FLAGS} -ldl -pthread "-Wl,-rpath,${folders}" -o "${program}"
+      DEPENDS ${name}.o ${arg_LIBRARIES}
+      COMMENT "Linking SYCL program ${name}"
+      VERBATIM)
+    add_custom_target(${name} ALL DEPENDS "${program}")
+    hipspire_add_device_test(${name} PROGRAM "${program}"
+      ENVIRONMENT CHIP_BE=opencl CHIP_DEVICE_TYPE=cpu ONEAPI_DEVICE_SELECTOR=opencl:cpu
+                  "OCL_ICD_VENDORS=${HIPSPIRE_DPCPP}/etc/OpenCL/vendors")
+  endif()
+  set_property(TEST ${name} APPEND PROPERTY LABELS sycl)
+endfunction()
