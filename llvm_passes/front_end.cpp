@@ -128,7 +128,8 @@ void copyByValueArguments(Function& function) {
     if (type == nullptr) continue;
     argument.removeAttr(Attribute::ByVal);
     if (function.isDeclaration()) continue;
-    IRBuilder<> builder(&function.getEntryBlock().front());
+    // Behind all stack slots: a long copy becomes a loop, which ends the entry block.
+    IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     AllocaInst* copy = builder.CreateAlloca(type);
     copy->setAlignment(std::max(copy->getAlign(), argument.getParamAlign().valueOrOne()));
     argument.replaceAllUsesWith(copy);

@@ -111,7 +111,8 @@ std::optional<SmallVector<SourceArgument>> layOut(Function& kernel) {
 AllocaInst* rebuild(IRBuilder<>& builder, const SourceArgument& argument, Argument*& next,
                     Argument* block) {
   const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
-  AllocaInst* slot = builder.CreateAlloca(argument.type);
+  // All slots come first: a long copy becomes a loop, which ends the entry block.
+  auto* slot = new AllocaInst(argument.type, 0, "", builder.GetInsertBlock()->begin());
   slot->setAlignment(std::max(slot->getAlign(), argument.alignment));
   if (!argument.isSliced) {
     builder.CreateMemCpy(slot, slot->getAlign(), offsetBy(builder, block, argument.offset),
@@ -166,7 +167,7 @@ void slice(Function& old, ArrayRef<SourceArgument> arguments, bool ordersMemory)
                         .addDereferenceableAttr(arguments.back().offset + arguments.back().size));
   }
 
-  IRBuilder<> builder(&kernel->getEntryBlock().front());
+  IRBuilder<> builder(&*kernel->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Argument* next = kernel->arg_begin();
   for (auto [parameter, argument] : zip(old.args(), arguments)) {
     if (parameter.hasNoAliasAttr() && argument.isSliced && !parameter.hasByValAttr()) {

@@ -89,6 +89,23 @@ TEST(Arguments, AThreadsChangeToOneIsItsOwn) {
   EXPECT_EQ(out.read(), (std::vector{1, 2, 3, 4, 5, 6, 7, 8}));
 }
 
+__device__ __noinline__ int pick(Large left, Large right, int at) {
+  int local[2] = {left.values[at]++, right.values[at]++};
+  return local[at % 2] + left.values[1] + right.values[at + 1];
+}
+
+__global__ void takeTwoLarge(Large left, Large right) {
+  int local[3] = {left.values[*left.out]++, right.values[*left.out]++, 0};
+  *left.out = local[*left.out] + pick(left, right, *left.out);
+}
+
+TEST(Arguments, LargeOnesMayComeBesideLocalArrays) {
+  const DeviceBuffer<int> out(std::vector{1});
+  takeTwoLarge<<<1, 1>>>({{0, 10}, out.data()}, {{0, 200, 3000}, nullptr});
+  ASSERT_HIP(finishLaunches());
+  EXPECT_EQ(out.read()[0], 200 + 201 + 12 + 3000);
+}
+
 template <typename... Values>
 __global__ void weigh(long* out, Values... values) {
   long weight = 0;
