@@ -36,7 +36,8 @@ function(hipspire_add_sycl_test name)
     add_custom_command(
       OUTPUT "${program}"
       COMMAND ${compiler} ${name}.o ${libraries} "-L${HIPSPIRE_DPCPP}/lib"
-              ${arg_FLAGS} -ldl -pthread "-Wl,-rpath,${folders}" -o "${program}"
+              ${arg_FLAGS} -ldl -pthread "-Wl,-rpath,${folders},-rpath-link,${folders}"
+              -o "${program}"
       DEPENDS ${name}.o ${arg_LIBRARIES}
       COMMENT "Linking SYCL program ${name}"
       VERBATIM)
