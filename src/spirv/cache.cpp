@@ -1,5 +1,6 @@
 #include "spirv/cache.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,11 +30,30 @@ std::string hex(uint64_t value) {
   return concat(std::hex, std::setw(16), std::setfill('0'), value);
 }
 
-bool isPrivateFolder(const fs::path& folder) {
-  struct stat status{};
-  return stat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
-         status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+bool isPrivate(const struct stat& status) {
+  return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
+
+/// Asks the open file, since whoever can write to a folder further up can swap ours at any time.
+std::optional<std::string> readPrivateFile(const fs::path& path, uint64_t mostBytes) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+  if (descriptor < 0) return std::nullopt;
+  const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
+  struct stat status{};
+  if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || !isPrivate(status) ||
+      static_cast<uint64_t>(status.st_size) > mostBytes) {
+    return std::nullopt;
+  }
+  std::string contents(status.st_size, '\0');
+  contents.resize(std::max<ssize_t>(read(descriptor, contents.data(), contents.size()), 0));
+  return contents;
+}
+
+/// An entry starts with this. It covers the key, so that an entry under another's name is a miss.
+std::string sealOf(const std::string& key, std::string_view contents) {
+  return hex(checksum(contents) ^ checksum(key));
+}
+constexpr size_t kSealBytes = 16;
 
 /// Removes the entries that were used longest ago.
 void trim(const fs::path& shard, uint64_t capacity) {
@@ -69,14 +89,18 @@ Cache Cache::fromSettings() {
 
 Cache::Cache(fs::path folder, uint64_t capacity) : folder_(std::move(folder)), capacity_(capacity) {
   if (folder_.empty()) return;
-  std::error_code problem;
-  if (fs::create_directories(folder_, problem))
-    fs::permissions(folder_, fs::perms::owner_all, problem);
-  if (isPrivateFolder(folder_)) return;
-  if (problem) {
-    log::info("device code is not cached: cannot create ", folder_, ": ", problem.message());
-  } else {
+  if (!folder_.has_filename()) folder_ = folder_.parent_path();
+  std::error_code showsBelow;
+  fs::create_directories(folder_.parent_path(), showsBelow);
+  const int problem = mkdir(folder_.c_str(), S_IRWXU) == 0 || errno == EEXIST ? ENOTDIR : errno;
+  struct stat status{};
+  if (stat(folder_.c_str(), &status) != 0 || !S_ISDIR(status.st_mode)) {
+    log::info("device code is not cached: cannot create ", folder_, ": ",
+              std::generic_category().message(problem));
+  } else if (!isPrivate(status)) {
     log::warning("device code is not cached: other users can write to ", folder_);
+  } else {
+    return;
   }
   folder_.clear();
 }
@@ -95,28 +119,25 @@ fs::path Cache::pathOf(const std::string& key) const {
 std::optional<std::string> Cache::load(const std::string& key) const {
   if (folder_.empty()) return std::nullopt;
   const fs::path path = pathOf(key);
-  try {
-    const std::string entry = readFile(path);
-    const size_t start = hex(0).size();
-    std::string contents = entry.substr(std::min(start, entry.size()));
-    if (!entry.starts_with(hex(checksum(contents)))) {
-      log::info("ignoring the damaged cache entry ", path);
-      return std::nullopt;
-    }
-    std::error_code readOnly;
-    fs::last_write_time(path, fs::file_time_type::clock::now(), readOnly);
-    return contents;
-  } catch (const Error&) {
+  const std::optional<std::string> entry = readPrivateFile(path, capacity_ / kShards);
+  if (!entry) return std::nullopt;
+  std::string contents = entry->substr(std::min(kSealBytes, entry->size()));
+  if (!entry->starts_with(sealOf(key, contents))) {
+    log::info("ignoring the damaged cache entry ", path);
     return std::nullopt;
   }
+  std::error_code readOnly;
+  fs::last_write_time(path, fs::file_time_type::clock::now(), readOnly);
+  return contents;
 }
 
 void Cache::store(const std::string& key, std::string_view contents) const {
-  if (folder_.empty()) return;
+  // One that does not fit would push out all others, and then itself.
+  if (folder_.empty() || kSealBytes + contents.size() > capacity_ / kShards) return;
   const fs::path path = pathOf(key);
   try {
     mkdir(path.parent_path().c_str(), S_IRWXU);
-    replaceFile(path, hex(checksum(contents)).append(contents));
+    replaceFile(path, sealOf(key, contents).append(contents));
     trim(path.parent_path(), capacity_ / kShards);
   } catch (const std::exception& problem) {
     log::info("device code is not cached: ", problem.what());
