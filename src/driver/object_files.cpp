@@ -74,8 +74,10 @@ void visitObject(std::string_view bytes, const Visitor& visit) {
   visit(object);
 }
 
+void visitFile(const fs::path& path, const Visitor& visit, int depth);
+
 /// A thin archive holds its tables, and only the paths of its members.
-void visitArchive(std::string_view bytes, const fs::path& folder, const Visitor& visit) {
+void visitArchive(std::string_view bytes, const fs::path& folder, const Visitor& visit, int depth) {
   std::string_view longNames;
   for (uint64_t offset = SARMAG; offset < bytes.size(); offset += offset % 2) {
     const auto header = readAt<ar_hdr>(bytes, offset);
@@ -84,7 +86,7 @@ void visitArchive(std::string_view bytes, const fs::path& folder, const Visitor&
     const bool isTable =
         name.starts_with("/ ") || name.starts_with("//") || name.starts_with("/SYM64/");
     if (!isTable && bytes.starts_with(kThinArchiveMagic)) {
-      forEachObject(folder / nameAt(longNames, leadingNumber(name.substr(1)), "/\n"), visit);
+      visitFile(folder / nameAt(longNames, leadingNumber(name.substr(1)), "/\n"), visit, depth + 1);
       continue;
     }
     const std::string_view member =
@@ -95,21 +97,27 @@ void visitArchive(std::string_view bytes, const fs::path& folder, const Visitor&
   }
 }
 
-}  // namespace
-
-void forEachObject(const fs::path& path, const Visitor& visit) try {
+void visitFile(const fs::path& path, const Visitor& visit, int depth) try {
+  constexpr int kMaxDepth = 16;
+  if (depth > kMaxDepth) {
+    throw Error(Failure::InvalidImage, "'", path.string(), "' is nested in too many archives");
+  }
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return;
   const auto file = llvm::MemoryBuffer::getFile(path.string(), /*IsText=*/false,
                                                 /*RequiresNullTerminator=*/false);
   if (!file) return;
   const std::string_view bytes = (*file)->getBuffer();
   if (bytes.starts_with(ARMAG) || bytes.starts_with(kThinArchiveMagic)) {
-    visitArchive(bytes, path.parent_path(), visit);
+    visitArchive(bytes, path.parent_path(), visit, depth);
   } else {
     visitObject(bytes, visit);
   }
 } catch (const std::out_of_range&) {
   throw Error(Failure::InvalidImage, "'", path.string(), "' is damaged or cut off");
 }
+
+}  // namespace
+
+void forEachObject(const fs::path& path, const Visitor& visit) { visitFile(path, visit, 0); }
 
 }  // namespace hipspire::driver

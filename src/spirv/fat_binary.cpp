@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::string_view kMagic = "HIPSPIRE";
 constexpr uint32_t kVersion = 1;
+constexpr uint64_t kMaxBytes = uint64_t{16} << 30;
 
 struct Header {
   char magic[8];
@@ -62,7 +63,22 @@ Header takeHeader(std::string_view& bytes) {
                 "; this Hipspire reads up to ", kVersion);
   }
   if (header.size < sizeof header) throw Error(Failure::InvalidImage, "the code object is damaged");
+  if (header.size > kMaxBytes) {
+    throw Error(Failure::InvalidImage, "the code object states a size of ", header.size,
+                " bytes; the limit is ", kMaxBytes);
+  }
   return header;
+}
+
+/// The checksum leaves out the header, so its size and its count must bear each other out.
+template <typename Visit>
+void forEachSection(const Header& header, std::string_view body, const Visit& visit) {
+  for (uint32_t i = 0; i < header.sections; ++i) {
+    const auto section = take<SectionHeader>(body);
+    const std::string_view name = take(body, section.nameSize);
+    visit(section, name, take(body, section.size));
+  }
+  if (!body.empty()) throw Error(Failure::InvalidImage, "the code object's header is damaged");
 }
 
 }  // namespace
@@ -73,36 +89,40 @@ size_t FatBinary::sizeAt(const void* start) {
     rejectForeign();
   }
   std::string_view bytes(static_cast<const char*>(start), sizeof(Header));
-  return takeHeader(bytes).size;
+  const Header header = takeHeader(bytes);
+  // This reads only the sections' headers, so a size that is too large shows without harm.
+  forEachSection(header,
+                 {static_cast<const char*>(start) + sizeof header, header.size - sizeof header},
+                 [](const auto&...) {});
+  return header.size;
 }
 
 FatBinary FatBinary::parse(std::string_view bytes) {
   const Header header = takeHeader(bytes);
-  std::string_view body = take(bytes, header.size - sizeof header);
+  const std::string_view body = take(bytes, header.size - sizeof header);
   if (checksum(body) != header.checksum) {
     throw Error(Failure::InvalidImage, "the code object is damaged: its checksum is wrong");
   }
 
   FatBinary binary;
-  for (uint32_t i = 0; i < header.sections; ++i) {
-    const auto section = take<SectionHeader>(body);
-    const std::string_view name = take(body, section.nameSize);
-    const std::string_view contents = take(body, section.size);
-    switch (section.kind) {
-      case SectionKind::Record:
-        binary.record = parseModuleRecord(contents);
-        break;
-      case SectionKind::Spirv:
-        binary.spirv = contents;
-        break;
-      case SectionKind::InitialData:
-        binary.initialData = contents;
-        break;
-      case SectionKind::Ptx:
-        binary.ptx.push_back({std::string(name), section.architecture, std::string(contents)});
-        break;
-    }
-  }
+  forEachSection(
+      header, body,
+      [&](const SectionHeader& section, std::string_view name, std::string_view contents) {
+        switch (section.kind) {
+          case SectionKind::Record:
+            binary.record = parseModuleRecord(contents);
+            break;
+          case SectionKind::Spirv:
+            binary.spirv = contents;
+            break;
+          case SectionKind::InitialData:
+            binary.initialData = contents;
+            break;
+          case SectionKind::Ptx:
+            binary.ptx.push_back({std::string(name), section.architecture, std::string(contents)});
+            break;
+        }
+      });
   const auto isInImage = [&](uint64_t offset) { return offset + 8 <= binary.initialData.size(); };
   if (binary.initialData.size() > binary.record.data.size ||
       !std::ranges::all_of(binary.record.data.relocations, isInImage)) {

@@ -225,6 +225,10 @@ Slice Module::sliceExports(const Names& names) const {
 }
 
 std::vector<uint32_t> toWords(std::string_view binary) {
+  constexpr size_t kMaxBytes = size_t{4} << 30;
+  if (binary.size() > kMaxBytes) {
+    throw Error(Failure::InvalidImage, "the SPIR-V has more than ", kMaxBytes, " bytes");
+  }
   std::vector<uint32_t> words(binary.size() / sizeof(uint32_t));
   if (words.size() >= kHeaderWords && binary.size() % sizeof(uint32_t) == 0) {
     std::memcpy(words.data(), binary.data(), binary.size());

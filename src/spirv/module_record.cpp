@@ -32,6 +32,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModuleRecord, kernels, data)
 
 namespace {
 
+constexpr size_t kMaxRecordBytes = size_t{256} << 20;
+constexpr uint64_t kMaxDataBytes = uint64_t{1} << 40;
+constexpr uint64_t kMaxDataAlignment = uint64_t{1} << 32;
+
 void require(bool holds, std::string_view what) {
   if (!holds) throw Error(Failure::InvalidImage, "the module's record has ", what);
 }
@@ -60,7 +64,11 @@ void check(const KernelRecord& kernel) {
 
 void check(const DataRecord& data) {
   require(data.size == 0 || data.size >= sizeof(uint64_t), "a data segment without a header");
-  require(std::has_single_bit(data.alignment), "an impossible alignment");
+  require(data.size <= kMaxDataBytes, "too large a data segment");
+  require(std::has_single_bit(data.alignment) && data.alignment <= kMaxDataAlignment,
+          "an impossible alignment");
+  require(data.readOnlyBegin <= data.readOnlyEnd && data.readOnlyEnd <= data.size,
+          "constants outside their segment");
   for (const uint64_t offset : data.relocations) {
     require(fits(offset, sizeof(uint64_t), data.size), "a relocation outside its segment");
   }
@@ -78,6 +86,7 @@ bool KernelRecord::hasParameter(ParameterRecord::Kind kind) const {
 std::string toJson(const ModuleRecord& record) { return nlohmann::json(record).dump(); }
 
 ModuleRecord parseModuleRecord(std::string_view json) {
+  require(json.size() <= kMaxRecordBytes, "too many bytes");
   ModuleRecord record;
   try {
     parseJson(json).get_to(record);

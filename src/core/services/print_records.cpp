@@ -56,8 +56,9 @@ std::string formatted(const std::string& format, Values... values) {
 std::string convert(std::string_view flags, const PrintConversion& conversion,
                     RecordReader& reader) {
   const auto count = [&](int given, int absent) {
-    constexpr int kLargest = 1 << 24;
-    if (given != PrintConversion::kFromArgument) return given < 0 ? absent : given;
+    constexpr int kLargest = 1 << 16;
+    if (given != PrintConversion::kFromArgument)
+      return given < 0 ? absent : std::min(given, kLargest);
     return std::clamp(static_cast<int>(reader.word()), -kLargest, kLargest);
   };
   const int width = count(conversion.width, 0);
