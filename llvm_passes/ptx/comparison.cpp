@@ -41,6 +41,7 @@ class Comparison {
     });
   }
 
+  unsigned width() const { return type_.width; }
   unsigned lanes() const { return type_.lanes; }
 
   Value* result(unsigned lane, bool isInverted = false) const {
@@ -71,6 +72,8 @@ void setRegister(Emitter& e) {
   const Comparison comparison(e);
   if (!type.isReal() && type.width == 32 && comparison.lanes() == 2) type = {type.kind, 16, 2};
   if (type.lanes != comparison.lanes()) e.refuse();
+  // PTX promises 1.0, and an H200 gives the bits of 1.
+  if (type.isReal() && type.width == 16 && comparison.width() != 16) e.refuse();
   Type* lane = type.lane(e.getContext());
   Value* yes = type.isReal() ? ConstantFP::get(lane, 1) : Constant::getAllOnesValue(lane);
   SmallVector<Value*> parts;

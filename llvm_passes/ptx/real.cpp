@@ -44,6 +44,18 @@ Value* combine(Emitter& e, StringRef name, ArrayRef<Value*> x, int mode) {
       type);
 }
 
+/// The hardware also flushes a product that only the coarser rounding of a denormal makes normal.
+/// Twice that product is rounded with all its digits.
+Value* flushedProduct(Emitter& e, ArrayRef<Value*> x, int mode) {
+  Type* type = x[0]->getType();
+  const APFloat least = APFloat::getSmallestNormalized(type->getFltSemantics());
+  Value* product = combine(e, "mul", x, mode);
+  Value* twice = combine(e, "mul", {e.CreateFAdd(x[0], x[0]), x[1]}, mode);
+  Value* isTiny = e.CreateFCmpOLT(e.CreateUnaryIntrinsic(Intrinsic::fabs, twice),
+                                  ConstantFP::get(type, least + least));
+  return e.CreateSelect(isTiny, e.CreateCopySign(ConstantFP::getZero(type), product), product);
+}
+
 void arithmetic(Emitter& e) {
   const DataType type = e.needType(kRealTypes);
   const bool subtracts = e.opcode() == "sub";
@@ -62,6 +74,7 @@ void arithmetic(Emitter& e) {
   e.getFastMathFlags().setAllowContract(rounding.empty() && type.width > 16);
   defineByLane(e, type, count, effects, [&](ArrayRef<Value*> x) {
     if (subtracts) return combine(e, name, {x[0], e.CreateFNeg(x[1])}, roundingMode(rounding));
+    if (name == "mul" && effects.flushes()) return flushedProduct(e, x, roundingMode(rounding));
     return combine(e, name, x, roundingMode(rounding));
   });
 }
