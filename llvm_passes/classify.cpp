@@ -1,6 +1,9 @@
 // Notes how each kernel synchronises, so that the runtime uses a device's own barriers and
 // subgroups only where they are certain to be right: where all threads of a block arrive together.
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
+
 #include "llvm_passes/passes.h"
 #include "llvm_passes/support/divergence.h"
 #include "llvm_passes/support/imports.h"
@@ -31,6 +34,25 @@ bool differsBetweenThreads(const Value& value, const Functions& usingThreadId) {
   return isa<AllocaInst>(instruction) || instruction->isAtomic() || instruction->isVolatile();
 }
 
+/// Whether a branch can lead past a barrier, other than one that skips or ends a whole loop.
+bool hasBarrierInBranch(Function& kernel) {
+  const DominatorTree before(kernel);
+  const PostDominatorTree after(kernel);
+  const LoopInfo loops(before);
+  return any_of(
+      make_filter_range(instructions(kernel), isSynchronisation), [&](Instruction& point) {
+        const BasicBlock* block = point.getParent();
+        while (const Loop* loop = loops.getLoopFor(block)) {
+          const BasicBlock* latch = loop->getLoopLatch();
+          if (latch == nullptr || !before.dominates(block, latch)) return true;
+          block = before.getNode(loop->getHeader())->getIDom()->getBlock();
+          if (block->getSingleSuccessor() != nullptr && block->getSinglePredecessor() != nullptr)
+            block = block->getSinglePredecessor();
+        }
+        return !after.dominates(block, &kernel.getEntryBlock());
+      });
+}
+
 Synchronisation classify(Function& kernel, const Functions& usingThreadId) {
   if (none_of(instructions(kernel), isSynchronisation)) return Synchronisation::None;
   const Divergence divergence(
@@ -44,7 +66,8 @@ Synchronisation classify(Function& kernel, const Functions& usingThreadId) {
     }
     if (isWarpImport(name)) kind = Synchronisation::UniformWarps;
   }
-  return kind;
+  const bool isBranched = kind == Synchronisation::UniformBarriers && hasBarrierInBranch(kernel);
+  return isBranched ? Synchronisation::BranchedBarriers : kind;
 }
 
 }  // namespace

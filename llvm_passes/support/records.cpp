@@ -19,7 +19,7 @@ constexpr StringLiteral kData = "hipspire.data";
 constexpr StringLiteral kParameterKinds[] = {"value",       "pointer",    "argument-block",
                                              "module-data", "grid-state", "dynamic-shared"};
 constexpr StringLiteral kSynchronisations[] = {"none", "uniform-barriers", "uniform-warps",
-                                               "divergent"};
+                                               "divergent", "branched-barriers"};
 
 template <typename Enum>
 Enum parseEnum(ArrayRef<StringLiteral> names, StringRef name) {

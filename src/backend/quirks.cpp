@@ -13,9 +13,13 @@ struct Entry {
 constexpr Entry kTable[] = {
     // PoCL 7.1 caches built programs but not linked ones, and backs each USM or SVM allocation with
     // a buffer that every launch considers for migration. clSetKernelExecInfo looks for the
-    // kernel on the device that allocates SVM.
+    // kernel on the device that allocates SVM. Barriers in branches can crash its compiler or the
+    // kernel.
     {"Portable Computing Language",
-     {.slowLink = true, .slowIndirectAccess = true, .svmListsOnFirstDeviceOnly = true}},
+     {.slowLink = true,
+      .slowIndirectAccess = true,
+      .svmListsOnFirstDeviceOnly = true,
+      .breaksBranchedBarriers = true}},
     // NVIDIA's OpenCL answers 256 to CL_KERNEL_WORK_GROUP_SIZE, and launches 1,024 all the same.
     // It puts a word of its own, and padding, before a kernel's local memory.
     {"NVIDIA CUDA",

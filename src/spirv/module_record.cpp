@@ -51,7 +51,8 @@ void check(const KernelRecord& kernel) {
   };
   require(kernel.argumentBytes <= kMaxArgumentBytes, "too large an argument block");
   require(kernel.parameters.size() <= kMaxParameters, "too many parameters");
-  require(kernel.synchronisation <= Synchronisation::Divergent, "an unknown synchronisation");
+  require(kernel.synchronisation <= Synchronisation::BranchedBarriers,
+          "an unknown synchronisation");
   for (const ArgumentRecord& argument : kernel.arguments) inBlock(argument.offset, argument.size);
   for (const uint32_t offset : kernel.pointerOffsets) inBlock(offset, sizeof(uint64_t));
   for (const ParameterRecord& parameter : kernel.parameters) {

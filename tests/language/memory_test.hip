@@ -141,6 +141,32 @@ TEST(SharedMemory, AValueReadBeforeABarrierOutlivesItsSlot) {
   for (int t = 0; t < 64; ++t) ASSERT_EQ(got[t], 1000 + (t ^ 1));
 }
 
+__global__ void findRange(int* range, const int* values, const int* count) {
+  __shared__ int extremes[2][256];
+  const int t = static_cast<int>(threadIdx.x);
+  const int size = *count;
+  if (blockIdx.x * 256 >= static_cast<unsigned>(size)) return;
+  extremes[0][t] = extremes[1][t] = t < size ? values[t] : 0;
+  __syncthreads();
+  for (int step = 128; step > 0; step /= 2) {
+    if (t < 128) {
+      if (t < step && t + step < size) extremes[0][t] = min(extremes[0][t], extremes[0][t + step]);
+    } else if (const int u = t - 128; u < step && u + step < size) {
+      extremes[1][u] = max(extremes[1][u], extremes[1][u + step]);
+    }
+    __syncthreads();
+  }
+  if (t == 0) range[0] = extremes[0][0], range[1] = extremes[1][0];
+}
+
+TEST(SharedMemory, BarriersWorkInABranchThatTheWholeBlockTakes) {
+  const DeviceBuffer<int> range(2);
+  const DeviceBuffer<int> input(Ints{3, 7, 4, 9});
+  findRange<<<2, 256>>>(range.data(), input.data() + 1, input.data());
+  ASSERT_HIP(finishLaunches());
+  EXPECT_EQ(range.read(), (Ints{4, 9}));
+}
+
 constexpr int kTableSize = 8192;
 
 __global__ void keepTables(int* out, int step) {

@@ -18,6 +18,16 @@ join:
   ret void
 }
 
+; CHECK: @uniform_branch({{.*}}) [[BRANCHED:#[0-9]+]]
+define ptx_kernel void @uniform_branch(i1 %wanted) {
+  br i1 %wanted, label %meet, label %done
+meet:
+  call void @__hipspire_thread_barrier()
+  br label %done
+done:
+  ret void
+}
+
 ; Arguments, plain loads, the block's index and a barrier's count are the same for a whole block.
 ; CHECK: @uniform_loop({{.*}}) [[BARRIERS]]
 define ptx_kernel void @uniform_loop(ptr %limit) {
@@ -91,6 +101,7 @@ define ptx_kernel void @polling() {
 
 ; CHECK: [[NONE]] = { "hipspire-synchronisation"="none" }
 ; CHECK: [[BARRIERS]] = { "hipspire-synchronisation"="uniform-barriers" }
+; CHECK: [[BRANCHED]] = { "hipspire-synchronisation"="branched-barriers" }
 ; CHECK: [[WARPS]] = { "hipspire-synchronisation"="uniform-warps" }
 ; CHECK: [[DIVERGENT]] = { "hipspire-synchronisation"="divergent" }
 

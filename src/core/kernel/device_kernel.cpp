@@ -97,6 +97,8 @@ class DeviceKernel::Builds {
   /// Whether the device's own barriers and subgroups are certain to behave as CUDA's do.
   bool isNativeRight(Extent block) const {
     if (device.codeFormat == backend::CodeFormat::Ptx) return true;
+    if (record.synchronisation == Synchronisation::BranchedBarriers)
+      return !device.breaksBranchedBarriers;
     if (record.synchronisation != Synchronisation::UniformWarps) {
       return record.synchronisation != Synchronisation::Divergent;
     }
