@@ -20,6 +20,7 @@ add_library(HipspirePasses SHARED
   to_spirv.cpp
   unused_parameters.cpp
   variables.cpp
+  legalise/aggregate_results.cpp
   legalise/control_flow.cpp
   legalise/float_types.cpp
   legalise/intrinsics.cpp

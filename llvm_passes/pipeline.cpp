@@ -98,7 +98,8 @@ std::string portablePipeline(int level) {
          "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),globaldce,"
          "hipspire-thread-exit,hipspire-contraction,hipspire-unused-parameters,"
          "hipspire-variables,hipspire-grid-state,hipspire-dynamic-shared,"
-         "function(hipspire-infer-spaces),hipspire-classify,hipspire-atomics," +
+         "function(hipspire-infer-spaces),hipspire-classify,hipspire-atomics,"
+         "hipspire-aggregate-results," +
          legalisingPipeline() +
          ",hipspire-exact-division,hipspire-control-flow,globaldce,hipspire-check,"
          "hipspire-to-spirv,function(hipspire-infer-spirv-spaces,dce)";

@@ -103,7 +103,20 @@ __host__ __device__ void checkHipTypes(Checker& check, int one) {
   check((b *= hip_bfloat16(2)) == 2.03125F && -b < b && !std::isnan(b));
 }
 
+struct Mixed {
+  bool isSet;
+  _Float16 small;
+  __int128 large[2];
+};
+
+__device__ __attribute__((noinline)) Mixed mixedOf(int x) {
+  return {x > 0, _Float16(x), {__int128(x) << 100, -x}};
+}
+
 __device__ void checkDeviceOnly(Checker& check, int one, float4* memory) {
+  const Mixed mixed = mixedOf(3 * one);
+  check(mixed.isSet && mixed.small == 3 && mixed.large[0] >> 100 == 3 && mixed.large[1] == -3);
+
   float sine = 0, cosine = 0;
   sincospif(0.5F * one, &sine, &cosine);
   check(sine == 1 && cosine == 0);
