@@ -44,12 +44,13 @@ bool followsFromIndices(const Value* value, SmallPtrSetImpl<const Value*>& seen)
                 [&](const Value* operand) { return followsFromIndices(operand, seen); });
 }
 
-/// A kernel that never synchronises, and reads a fixed place in shared memory that its thread never
-/// writes, can only be counting on lockstep.
+/// A kernel that never synchronises, and reads a fixed place in shared memory that its thread has
+/// not written, can only be counting on lockstep.
 void makeUnsynchronisedSharingVolatile(Function& kernel) {
   SmallVector<Instruction*> accesses;
   SmallPtrSet<const Value*, 16> seen;
   SmallPtrSet<const Value*, 16> written;
+  bool readsAnothers = false;
   for (Instruction& instruction : instructions(kernel)) {
     if (isa<CallInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction) &&
         !isa<LifetimeIntrinsic>(instruction) && instruction.mayWriteToMemory()) {
@@ -63,12 +64,9 @@ void makeUnsynchronisedSharingVolatile(Function& kernel) {
     if (!followsFromIndices(pointer, seen)) return;
     accesses.push_back(&instruction);
     if (isa<StoreInst>(instruction)) written.insert(pointer);
+    readsAnothers |= !written.contains(pointer);
   }
-  if (written.empty() || all_of(accesses, [&](const Instruction* access) {
-        return written.contains(getLoadStorePointerOperand(access));
-      })) {
-    return;
-  }
+  if (written.empty() || !readsAnothers) return;
   for (Instruction* access : accesses) {
     if (auto* load = dyn_cast<LoadInst>(access)) load->setVolatile(true);
     if (auto* store = dyn_cast<StoreInst>(access)) store->setVolatile(true);

@@ -134,12 +134,16 @@ declare i32 @index() memory(none)
 ; CHECK-NEXT: store volatile
 ; CHECK-NEXT: call void @__hipspire_thread_lockstep()
 ; CHECK-NEXT: load volatile
+; CHECK-NEXT: call void @__hipspire_thread_lockstep()
+; CHECK-NEXT: store volatile
+; CHECK-NEXT: call void @__hipspire_thread_lockstep()
 define ptx_kernel void @reads_neighbour_without_volatile(ptr addrspace(1) %out) {
   %id = call i32 @index()
   %own = getelementptr i32, ptr addrspace(3) @shared, i32 %id
   %next = getelementptr i32, ptr addrspace(3) %own, i32 1
   store i32 %id, ptr addrspace(3) %own
   %value = load i32, ptr addrspace(3) %next
+  store i32 0, ptr addrspace(3) %next
   store i32 %value, ptr addrspace(1) %out
   ret void
 }
