@@ -152,14 +152,15 @@ void hipDeviceGetCacheConfig(hipFuncCache_t* cacheConfig) {
   out(cacheConfig) = thisThread().device().preferences().cache;
 }
 
+/// As on every present GPU, the width of a bank is fixed.
 void hipDeviceSetSharedMemConfig(hipSharedMemConfig config) {
   require(static_cast<unsigned>(config) <= hipSharedMemBankSizeEightByte, "unknown configuration");
-  thisThread().device().preferences().banks =
-      config == hipSharedMemBankSizeDefault ? hipSharedMemBankSizeFourByte : config;
+  thisThread().device();
 }
 
 void hipDeviceGetSharedMemConfig(hipSharedMemConfig* config) {
-  out(config) = thisThread().device().preferences().banks;
+  thisThread().device();
+  out(config) = hipSharedMemBankSizeFourByte;
 }
 
 void hipSetDeviceFlags(unsigned int flags) {

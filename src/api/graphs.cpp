@@ -5,6 +5,7 @@
 #include "core/context.h"
 #include "core/graph/graph_exec.h"
 #include "support/files.h"
+#include "support/log.h"
 
 namespace hipspire::api {
 namespace {
@@ -53,6 +54,17 @@ core::Gauge& graphMemoryGauge(int device, hipGraphMemAttributeType attribute) {
   core::Context::Counters& counters = deviceAt(device).context().counters();
   return attribute <= hipGraphMemAttrUsedMemHigh ? counters.graphMemoryUsed
                                                  : counters.graphMemoryReserved;
+}
+
+/// As in HIP, releasing more references than are held succeeds, and releases none.
+template <typename Release>
+void releaseIfHeld(unsigned count, const Release& release) {
+  UserObject::requireCount(count);
+  try {
+    release();
+  } catch (const HipError& error) {
+    log::warning("a user object is not released: ", error.what());
+  }
 }
 
 bool isHighWaterMark(hipGraphMemAttributeType attribute) {
@@ -232,7 +244,8 @@ void hipUserObjectRetain(hipUserObject_t object, unsigned int count) {
 }
 
 void hipUserObjectRelease(hipUserObject_t object, unsigned int count) {
-  UserObject::from(object)->release(count);
+  const auto found = UserObject::from(object);
+  releaseIfHeld(count, [&] { found->release(count); });
 }
 
 void hipGraphRetainUserObject(hipGraph_t graph, hipUserObject_t object, unsigned int count,
@@ -240,12 +253,14 @@ void hipGraphRetainUserObject(hipGraph_t graph, hipUserObject_t object, unsigned
   requireFlags(flags, hipGraphUserObjectMove);
   const auto owner = Graph::from(graph);
   const std::shared_ptr<UserObject> found = UserObject::from(object)->shared_from_this();
-  if (flags == hipGraphUserObjectMove) found->release(count);
+  if (flags == hipGraphUserObjectMove) releaseIfHeld(count, [&] { found->release(count); });
   owner->retain(*found, count);
 }
 
 void hipGraphReleaseUserObject(hipGraph_t graph, hipUserObject_t object, unsigned int count) {
-  Graph::from(graph)->release(*UserObject::from(object), count);
+  const auto owner = Graph::from(graph);
+  const auto found = UserObject::from(object);
+  releaseIfHeld(count, [&] { owner->release(*found, count); });
 }
 
 }  // namespace hipspire::api

@@ -37,6 +37,17 @@ void submitLaunch(const Kernel& kernel, const LaunchShape& shape, hipStream_t ha
   }
 }
 
+/// The driver-style calls have no error of their own for an impossible shape.
+void submitLaunch(hipFunction_t function, const LaunchShape& shape, hipStream_t stream,
+                  void** arguments, void** extra = nullptr) {
+  try {
+    submitLaunch(Kernel(function), shape, stream, arguments, extra);
+  } catch (const HipError& error) {
+    if (error.code() != hipErrorInvalidConfiguration) throw;
+    fail(hipErrorInvalidValue, error.what());
+  }
+}
+
 /// Launches between two events, either of which may be null.
 template <typename Launch>
 void timed(hipEvent_t start, hipEvent_t stop, hipStream_t stream, const Launch& launch) {

@@ -63,6 +63,7 @@ void hipModuleGetGlobal(hipDeviceptr_t* pointer, size_t* bytes, hipModule_t modu
   require(*nonNull(name, "the name") != 0, "the name is empty");
   const std::span<std::byte> variable =
       Module::from(module)->variable(name, thisThread().context(), hipErrorNotFound);
+  require(pointer != nullptr || bytes != nullptr, "neither result is asked for");
   outIfWanted(pointer, variable.data());
   outIfWanted(bytes, variable.size());
 }

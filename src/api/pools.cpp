@@ -7,6 +7,12 @@ namespace {
 
 using core::MemoryPool;
 
+core::Context& contextAt(int device) {
+  require(device >= 0 && device < core::Runtime::instance().deviceCount(),
+          "there is no such device");
+  return deviceAt(device).context();
+}
+
 void allocate(void** pointer, size_t bytes, MemoryPool& pool, core::Stream& stream) {
   out(pointer) = nullptr;
   if (bytes == 0) return;
@@ -64,12 +70,12 @@ void hipDeviceGetDefaultMemPool(hipMemPool_t* pool, int device) {
 }
 
 void hipDeviceGetMemPool(hipMemPool_t* pool, int device) {
-  out(pool) = deviceAt(device).context().currentPool()->handle();
+  out(pool) = contextAt(device).currentPool()->handle();
 }
 
 void hipDeviceSetMemPool(int device, hipMemPool_t pool) {
   const auto chosen = MemoryPool::from(pool);
-  core::Context& context = deviceAt(device).context();
+  core::Context& context = contextAt(device);
   require(&chosen->context() == &context, hipErrorInvalidDevice, "the pool is another device's");
   context.setCurrentPool(chosen->shared_from_this());
 }

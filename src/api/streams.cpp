@@ -54,6 +54,7 @@ void hipDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) 
 }
 
 void hipStreamDestroy(hipStream_t stream) {
+  if (stream != nullptr && stream != hipStreamPerThread) streamOf(stream);
   const auto ended = Stream::withdraw(stream);
   ended->context().retire(ended);
 }
@@ -62,7 +63,11 @@ hipError_t hipStreamQuery(hipStream_t stream) {
   return readiness(uncapturedStreamOf(stream)->query());
 }
 
-void hipStreamSynchronize(hipStream_t stream) { uncapturedStreamOf(stream)->synchronise(); }
+void hipStreamSynchronize(hipStream_t stream) {
+  const auto awaited = uncapturedStreamOf(stream);
+  core::capture::forbidUnsafeCall();
+  awaited->synchronise();
+}
 
 void hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned int flags) {
   requireFlags(flags, hipEventWaitExternal);
@@ -167,7 +172,11 @@ void hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned int 
   }
 }
 
-void hipEventSynchronize(hipEvent_t event) { uncapturedEventOf(event)->synchronise(); }
+void hipEventSynchronize(hipEvent_t event) {
+  const auto awaited = uncapturedEventOf(event);
+  core::capture::forbidUnsafeCall();
+  awaited->synchronise();
+}
 
 hipError_t hipEventQuery(hipEvent_t event) { return readiness(uncapturedEventOf(event)->query()); }
 

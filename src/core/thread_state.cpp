@@ -51,7 +51,8 @@ Context& ThreadState::context() const { return device().context(); }
 std::shared_ptr<Stream> ThreadState::stream(hipStream_t handle) {
   if (handle == nullptr) handle = nullStreamIsPerThread ? hipStreamPerThread : hipStreamLegacy;
   if (handle == hipStreamLegacy) return context().legacyStream();
-  if (handle != hipStreamPerThread) return Stream::from(handle);
+  // That is what both HIP and CUDA say of a stream that has been destroyed.
+  if (handle != hipStreamPerThread) return Stream::from(handle, hipErrorContextIsDestroyed);
 
   perThreadStreams.resize(Runtime::instance().deviceCount());
   std::shared_ptr<Stream> stream = perThreadStreams[deviceOrdinal].lock();

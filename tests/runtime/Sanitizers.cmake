@@ -18,7 +18,7 @@ function(add_sanitized_test kind checks)
   target_compile_options(${name} PRIVATE
     -O0 -gline-tables-only -fsanitize=${checks} -fno-sanitize-recover=all)
   target_link_options(${name} PRIVATE -fsanitize=${checks})
-  target_link_libraries(${name} PRIVATE runtime_cases hipspire_spirv)
+  target_link_libraries(${name} PRIVATE runtime_cases hipspire_spirv $<LINK_ONLY:hipspire_core>)
   target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src/api/api.h" <filesystem>)
   if(LEVEL_ZERO_INCLUDE_DIR)
     target_include_directories(${name} SYSTEM PRIVATE "${LEVEL_ZERO_INCLUDE_DIR}")

@@ -115,10 +115,21 @@ TEST_F(Capture, AForkMustBeJoined) {
   EXPECT_EQ(statusOf(fork), hipStreamCaptureStatusNone);
 }
 
+TEST_F(Capture, AForkStaysJoinedWhenTheDependenciesAreReplaced) {
+  begin();
+  order(origin, fork);
+  launch(fork, affine, data, 1, 1);
+  order(fork, origin);
+  EXPECT_HIP(
+      hipStreamUpdateCaptureDependencies(origin, nullptr, 0, hipStreamSetCaptureDependencies));
+  EXPECT_HIP(end());
+}
+
 TEST_F(Capture, ABreachInvalidatesIt) {
   void* memory = nullptr;
   const std::pair<hipError_t, std::function<hipError_t()>> breaches[] = {
       {hipErrorStreamCaptureUnsupported, [&] { return hipStreamSynchronize(origin); }},
+      {hipErrorStreamCaptureUnsupported, [&] { return hipStreamSynchronize(fork); }},
       {hipErrorStreamCaptureUnsupported, [&] { return hipDeviceSynchronize(); }},
       {hipErrorStreamCaptureUnsupported, [&] { return hipMalloc(&memory, 1); }},
       {hipErrorStreamCaptureImplicit, [&] { return hipMemset(data, 0, kBytes); }},

@@ -124,7 +124,7 @@ TEST(Devices, PreferencesAreReadBack) {
   EXPECT_HIP(hipCtxSetCacheConfig(hipFuncCachePreferNone));
   EXPECT_EQ(resultOf(hipDeviceGetCacheConfig), hipFuncCachePreferNone);
   EXPECT_HIP(hipDeviceSetSharedMemConfig(hipSharedMemBankSizeEightByte));
-  EXPECT_EQ(resultOf(hipCtxGetSharedMemConfig), hipSharedMemBankSizeEightByte);
+  EXPECT_EQ(resultOf(hipCtxGetSharedMemConfig), hipSharedMemBankSizeFourByte);
   EXPECT_HIP(hipCtxSetSharedMemConfig(hipSharedMemBankSizeDefault));
   EXPECT_EQ(resultOf(hipDeviceGetSharedMemConfig), hipSharedMemBankSizeFourByte);
   EXPECT_HIP(hipSetDeviceFlags(hipDeviceScheduleYield));
@@ -171,7 +171,7 @@ TEST(Devices, AResetEndsAllThatTheProgramMade) {
       EXPECT_TRUE(called);
       EXPECT_FALSE(isActive());
       EXPECT_HIP_ERROR(hipErrorInvalidValue, hipFree(memory));
-      EXPECT_HIP_ERROR(hipErrorInvalidHandle, hipStreamSynchronize(stream));
+      EXPECT_HIP_ERROR(hipErrorContextIsDestroyed, hipStreamSynchronize(stream));
       EXPECT_HIP_ERROR(hipErrorInvalidHandle, hipEventQuery(event));
     }
   });

@@ -197,6 +197,7 @@ TEST_F(Graphs, AUserObjectEndsWithTheLastOneWhoNeedsIt) {
   addAffine(graph, 1, 1);
   EXPECT_HIP(hipUserObjectRetain(object, 2));
   EXPECT_HIP(hipGraphRetainUserObject(graph, object, 1, hipGraphUserObjectMove));
+  EXPECT_HIP(hipUserObjectRelease(object, 3));  // too many, so none
   EXPECT_HIP(hipUserObjectRelease(object, 2));
   Hold hold(nullptr);
   EXPECT_HIP(hipGraphLaunch(Exec(graph), nullptr));

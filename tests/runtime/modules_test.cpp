@@ -58,6 +58,14 @@ TEST(Modules, TakeArgumentsAsOneBuffer) {
   EXPECT_EQ(data.read(), all(103));
 }
 
+TEST(Modules, AnImpossibleShapeIsAnInvalidValue) {
+  const Buffer data;
+  Affine call(data, 1, 1);
+  hipFunction_t function = resultOf(hipGetFuncBySymbol, call.node()->func);
+  EXPECT_HIP_ERROR(hipErrorInvalidValue, hipModuleLaunchKernel(function, 0, 1, 1, 1, 1, 1, 0,
+                                                               nullptr, call.addresses, nullptr));
+}
+
 TEST(Modules, WhatIsMissingOrDamagedIsAnError) {
   hipModule_t loaded = nullptr;
   hipFunction_t function = nullptr;

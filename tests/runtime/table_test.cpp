@@ -122,6 +122,7 @@ constexpr const char* kMayBeHuge[] = {"*/int value",
                                       "hipConfigureCall/*",
                                       "*/* initialRefcount",
                                       "*Retain*/* count",
+                                      "*UserObject*/* count",
                                       "hipGraph*Dependencies/* dependencyCount",
                                       "hipMemAdvise/* device",
                                       "hip*2D*/* *pitch"};

@@ -23,6 +23,7 @@ struct Capture {
   std::shared_ptr<Graph> graph;
   bool ownsGraph;
   bool invalidated = false;
+  Nodes dropped{};  ///< from a frontier by the program, which so leaves them unjoined on purpose
 };
 
 struct Member {
@@ -111,7 +112,9 @@ Member& capturingMember(const Stream& stream) {
 
 bool isJoined(const Member& origin) {
   std::unordered_set<hipGraphNode_t> behind;
-  for (Nodes pending = origin.frontier; !pending.empty();) {
+  Nodes pending = origin.capture->dropped;
+  pending.insert(pending.end(), origin.frontier.begin(), origin.frontier.end());
+  while (!pending.empty()) {
     const auto node = Node::find(pending.back());
     pending.pop_back();
     if (!node || !behind.insert(node->handle()).second) continue;
@@ -210,6 +213,7 @@ void updateDependencies(const Stream& stream, std::span<const hipGraphNode_t> no
   // `nodes` may be the very list that infoOf gave out.
   Nodes frontier = replace ? Nodes() : member.frontier;
   addTo(frontier, nodes);
+  if (replace) std::ranges::copy(member.frontier, std::back_inserter(member.capture->dropped));
   member.frontier = std::move(frontier);
 }
 
