@@ -3,8 +3,9 @@
 
 #include "matrices.h"
 
-int main() {
-  sycl::queue queue{sycl::property::queue::in_order()};
+namespace {
+
+int multiplyInTurns(sycl::queue& queue) {
   const hipspire::OwnedStream stream = hipspire::toHip(queue);
 
   float* const a = sycl::malloc_device<float>(kElements, queue);
@@ -20,5 +21,17 @@ int main() {
 
   const int status = reportProduct("sycl_chip_interop_usm", product);
   for (float* matrix : {a, b, product}) sycl::free(matrix, queue);
+  return status;
+}
+
+}  // namespace
+
+int main() {
+  sycl::queue queue(
+      sycl::property_list{sycl::property::queue::in_order(),
+                          sycl::ext::intel::property::queue::immediate_command_list()});
+  const int status = multiplyInTurns(queue);
+  // On Level Zero, HIP must let go of what it made in the context before SYCL destroys that.
+  checkHip(hipDeviceReset());
   return status;
 }

@@ -31,4 +31,5 @@ if(LEVEL_ZERO_INCLUDE_DIR)
 endif()
 
 hipspire_add_sycl_test(sycl_interop_test LIBRARIES interop_scenarios
-  FLAGS -lOpenCL "${HIPSPIRE_TOOLCHAIN}/lib/libgtest.so")
+  FLAGS -lOpenCL "${HIPSPIRE_TOOLCHAIN}/lib/libgtest.so"
+  LEVEL_ZERO --gtest_filter=Typed.*:-*References*)

@@ -76,7 +76,9 @@ class Sycl final : public Foreign {
 
 sycl::queue queueInNewContext() {
   const sycl::device device;
-  return {sycl::context(device), device, sycl::property::queue::in_order()};
+  return {sycl::context(device), device,
+          sycl::property_list{sycl::property::queue::in_order(),
+                              sycl::ext::intel::property::queue::immediate_command_list()}};
 }
 
 class Typed : public testing::Test {
@@ -106,18 +108,19 @@ TEST_F(Typed, ConversionsLeaveTheCountsOfReferencesAsTheyWere) {
 }
 
 TEST_F(Typed, EventsOrderAnOutOfOrderQueueAndAStream) {
-  sycl::queue unordered(queue.get_context(), queue.get_device());
+  sycl::queue unordered(queue.get_context(), queue.get_device(),
+                        sycl::ext::intel::property::queue::immediate_command_list());
   hipStream_t stream = nullptr;
-  hipEvent_t stepped = nullptr;
+  std::vector<hipEvent_t> events(50);
+  std::vector<OwnedEvent> converted;
   ASSERT_HIP(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
-  ASSERT_HIP(hipEventCreate(&stepped));
   const DeviceBuffer<unsigned> words(1);
   unsigned* const word = words.data();
   unsigned expected = 0;
   sycl::event added = unordered.single_task([] {});
-  for (int round = 0; round < 50; ++round) {
-    const OwnedEvent converted = toHip(added);
-    EXPECT_HIP(hipStreamWaitEvent(stream, converted, 0));
+  for (hipEvent_t& stepped : events) {
+    ASSERT_HIP(hipEventCreate(&stepped));
+    EXPECT_HIP(hipStreamWaitEvent(stream, converted.emplace_back(toHip(added)), 0));
     EXPECT_HIP(step(stream, word, word));
     EXPECT_HIP(hipEventRecord(stepped, stream));
     added = unordered.single_task(toSycl(stepped, queue.get_context()), [=] { *word += 5; });
@@ -126,14 +129,34 @@ TEST_F(Typed, EventsOrderAnOutOfOrderQueueAndAStream) {
   added.wait();
   EXPECT_EQ(words.read()[0], expected);
 
-  // As a stream, the same queue is in order.
-  const OwnedStream ordered = toHip(unordered);
-  for (int round = 0; round < 50; ++round) {
-    unordered.single_task([=] { *word += 5; });
-    EXPECT_HIP(step(ordered, word, word));
+  EXPECT_HIP(hipStreamSynchronize(stream));
+  for (hipEvent_t event : events) EXPECT_HIP(hipEventDestroy(event));
+}
+
+void expectTurns(sycl::queue& queue, hipStream_t stream) {
+  const DeviceBuffer<unsigned> words(1);
+  unsigned* const word = words.data();
+  unsigned expected = 0;
+  for (int round = 0; round < 200; ++round) {
+    queue.single_task([=] { *word += 5; });
+    EXPECT_HIP(step(stream, word, word));
     expected = (expected + 5) * 3 + 1;
   }
   EXPECT_EQ(words.read()[0], expected);
+  queue.wait();
+}
+
+TEST_F(Typed, ASharedQueueKeepsBothSidesInOrderOrIsRefused) {
+  expectTurns(queue, nullptr);
+  hipStream_t stream = nullptr;
+  ASSERT_HIP(hipStreamCreate(&stream));
+  {
+    sycl::queue converted = toSycl(stream, queue.get_context());
+    expectTurns(converted, stream);
+  }
+  sycl::queue unordered(queue.get_context(), queue.get_device());
+  if (queue.get_backend() == kOpenCl) return expectTurns(unordered, toHip(unordered).get());
+  EXPECT_THROW(toHip(unordered), sycl::exception);
 }
 
 TEST_F(Typed, SyclKernelsReachHipMemoryThroughNestedStructs) {
@@ -158,7 +181,10 @@ TEST_F(Typed, WhatBelongsToAnotherContextThrows) {
   sycl::queue stranger = queueInNewContext();
   void* const memory = sycl::malloc_device(8, stranger);
   EXPECT_THROW(toHip(stranger), sycl::exception);
-  EXPECT_THROW(toHip(stranger.single_task([] {})), sycl::exception);
+  // Level Zero does not tell an event's context.
+  if (queue.get_backend() == kOpenCl) {
+    EXPECT_THROW(toHip(stranger.single_task([] {})), sycl::exception);
+  }
   EXPECT_THROW((void)registerMemory(memory, 8), sycl::exception);
   (void)hipGetLastError();
   stranger.wait();

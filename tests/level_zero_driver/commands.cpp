@@ -36,6 +36,10 @@ void waitOnEvents(ze_command_list_handle_t list, uint32_t count, ze_event_handle
   barrier(list, nullptr, count, waits);
 }
 
+void signalEvent(ze_command_list_handle_t list, ze_event_handle_t event) {
+  barrier(list, event, 0, nullptr);
+}
+
 void writeTimestamp(ze_command_list_handle_t list, uint64_t* target, ze_event_handle_t signal,
                     uint32_t count, ze_event_handle_t* waits) {
   Command command;
@@ -172,6 +176,7 @@ void launchCooperative(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
 
 void addCommands(ze_command_list_dditable_t* table) {
   ENTRY(CommandList, AppendBarrier, barrier);
+  ENTRY(CommandList, AppendSignalEvent, signalEvent);
   ENTRY(CommandList, AppendWaitOnEvents, waitOnEvents);
   ENTRY(CommandList, AppendWriteGlobalTimestamp, writeTimestamp);
   ENTRY(CommandList, AppendMemoryCopy, copy);

@@ -59,9 +59,12 @@ void getProperties(ze_device_handle_t device, ze_device_properties_t* properties
   std::snprintf(properties->name, sizeof(properties->name), "Strict Level Zero on %s",
                 info.name.c_str());
   properties->uuid = {{static_cast<uint8_t>(find<Device>(device)->index + 1)}};
-  properties->type = ZE_DEVICE_TYPE_CPU;
+  // DPC++ looks for Intel's GPUs alone.
+  const bool asGpu = std::getenv("STRICT_ZE_AS_GPU") != nullptr;
+  properties->type = asGpu ? ZE_DEVICE_TYPE_GPU : ZE_DEVICE_TYPE_CPU;
   properties->flags = 0;
-  properties->vendorId = properties->deviceId = 0;
+  properties->vendorId = asGpu ? 0x8086 : 0;
+  properties->deviceId = 0;
   properties->coreClockRate = info.clockKilohertz / 1000;
   properties->maxMemAllocSize = kOrdinaryAllocationBytes;
   properties->numSlices = properties->numEUsPerSubslice = 1;
@@ -141,6 +144,12 @@ void getMemoryAccess(ze_device_handle_t, ze_device_memory_access_properties_t* a
           ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
 }
 
+void getRoot(ze_device_handle_t, ze_device_handle_t* root) { *root = nullptr; }
+
+void getImageProperties(ze_device_handle_t, ze_device_image_properties_t* properties) {
+  clear(*properties, ZE_STRUCTURE_TYPE_DEVICE_IMAGE_PROPERTIES);
+}
+
 void canAccessPeer(ze_device_handle_t device, ze_device_handle_t peer, ze_bool_t* answer) {
   *answer = find<Device>(device) && find<Device>(peer);
 }
@@ -167,7 +176,14 @@ TABLE(Device, device) {
   ENTRY(Device, GetMemoryProperties, getMemories);
   ENTRY(Device, GetCacheProperties, getCaches);
   ENTRY(Device, GetMemoryAccessProperties, getMemoryAccess);
+  ENTRY(Device, GetImageProperties, getImageProperties);
   ENTRY(Device, CanAccessPeer, canAccessPeer);
+  if (version >= ZE_MAKE_VERSION(1, 7)) {
+    // Version 1.7 added this entry after the last that the 1.4 headers know.
+    using GetRoot = ze_result_t (*)(ze_device_handle_t, ze_device_handle_t*);
+    *reinterpret_cast<GetRoot*>(&table->pfnPciGetPropertiesExt + 1) =
+        entry<"zeDeviceGetRootDevice", getRoot>;
+  }
   return ZE_RESULT_SUCCESS;
 }
 

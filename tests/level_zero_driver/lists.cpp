@@ -31,9 +31,6 @@ void checkEngine(ze_device_handle_t device, const ze_command_queue_desc_t& descr
   require(
       (descriptor.flags & kInOrderFlag) == 0 || driver().settings.version >= ZE_MAKE_VERSION(1, 7),
       "in-order lists are newer than the driver");
-  if (descriptor.mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS) {
-    throw Refusal{ZE_RESULT_ERROR_UNSUPPORTED_FEATURE};
-  }
 }
 
 void createList(ze_context_handle_t context, ze_device_handle_t device,
@@ -50,6 +47,7 @@ void createImmediateList(ze_context_handle_t context, ze_device_handle_t device,
   checkEngine(device, *descriptor);
   auto list = std::make_shared<List>(find<Context>(context), device, descriptor->ordinal);
   list->engine.emplace();
+  list->synchronous = descriptor->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS;
   list->inOrder = (descriptor->flags & kInOrderFlag) != 0;
   publish(std::move(list), result);
 }
@@ -78,6 +76,9 @@ void synchronizeList(ze_command_list_handle_t handle, uint64_t nanoseconds) {
 void createQueue(ze_context_handle_t context, ze_device_handle_t device,
                  const ze_command_queue_desc_t* descriptor, ze_command_queue_handle_t* queue) {
   checkEngine(device, *descriptor);
+  if (descriptor->mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS) {
+    throw Refusal{ZE_RESULT_ERROR_UNSUPPORTED_FEATURE};
+  }
   publish(std::make_shared<Queue>(find<Context>(context), device, descriptor->ordinal), queue);
 }
 
@@ -148,6 +149,7 @@ void append(ze_command_list_handle_t handle, Command command, Dependencies depen
   checkSubmission(command);
   command.uses.push_back(list);
   list->engine->submit(std::move(command));
+  if (list->synchronous) await(UINT64_MAX, [&] { return list->uses == 0; });
 }
 
 TABLE(CommandList, command_list) {

@@ -14,6 +14,7 @@ struct List : Object {
   uint32_t group;
   std::optional<Engine> engine;  ///< only an immediate list has one
   bool inOrder = false;
+  bool synchronous = false;
   std::vector<Command> recorded;
   bool closed = false;
 };

@@ -151,6 +151,11 @@ void setGroupSize(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z)
   find<Kernel>(kernel)->groupSize = size;
 }
 
+void suggestGroupSize(ze_kernel_handle_t, uint32_t, uint32_t, uint32_t, uint32_t* x, uint32_t* y,
+                      uint32_t* z) {
+  *x = *y = *z = 1;
+}
+
 void setArgument(ze_kernel_handle_t handle, uint32_t index, size_t size, const void* value) {
   const auto kernel = find<Kernel>(handle);
   require(index < kernel->parameters.size(), "a kernel has no such argument",
@@ -190,6 +195,7 @@ TABLE(Kernel, kernel) {
   ENTRY(Kernel, Destroy, destroy<Kernel, ze_kernel_handle_t>);
   ENTRY(Kernel, GetProperties, getKernelProperties);
   ENTRY(Kernel, SetIndirectAccess, setIndirectAccess);
+  ENTRY(Kernel, SuggestGroupSize, suggestGroupSize);
   ENTRY(Kernel, SetGroupSize, setGroupSize);
   ENTRY(Kernel, SetArgumentValue, setArgument);
   return ZE_RESULT_SUCCESS;

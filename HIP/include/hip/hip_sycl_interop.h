@@ -55,6 +55,17 @@ struct Handles {
   int count = 0;
 };
 
+/// DPC++ holds back the commands of any other Level Zero queue, or spreads them over several lists,
+/// so HIP's would overtake them.
+inline void requireOneList(bool holds, const char* remedy) {
+  if (holds) return;
+  throw sycl::exception(
+      sycl::errc::invalid,
+      std::string(
+          "on Level Zero, HIP and SYCL can share only an in-order queue on an immediate list; ") +
+          remedy);
+}
+
 /// They last as long as the queue.
 inline Handles handlesOf(const sycl::queue& queue) {
   const sycl::device device = queue.get_device();
@@ -77,8 +88,10 @@ inline Handles handlesOf(const sycl::queue& queue) {
     handles.add(sycl::get_native<kLevelZero>(queue.get_context()));
     const auto native = sycl::get_native<kLevelZero>(queue);
     const auto* const list = std::get_if<ze_command_list_handle_t>(&native);
-    handles.add(list != nullptr ? nullptr : std::get<ze_command_queue_handle_t>(native));
-    handles.add(list != nullptr ? *list : nullptr);
+    requireOneList(list != nullptr && queue.is_in_order(),
+                   "give it the properties in_order and immediate_command_list");
+    handles.add(nullptr);
+    handles.add(*list);
   } else {
     throw sycl::exception(sycl::errc::backend_mismatch,
                           "the queue is not OpenCL's or Level Zero's");
@@ -101,12 +114,9 @@ inline sycl::queue queueOf(const Handles& handles, const sycl::context* known) {
   }
   const sycl::device device =
       sycl::make_device<kLevelZero>(handles.get<ze_device_handle_t>(hipspireHandleDevice));
-  std::variant<ze_command_queue_handle_t, ze_command_list_handle_t> native =
-      handles.get<ze_command_queue_handle_t>(hipspireHandleQueue);
-  if (auto* const list = handles.get<ze_command_list_handle_t>(hipspireHandleImmediateList)) {
-    native = list;
-  }
-  return sycl::make_queue<kLevelZero>({native, device, kKeep, sycl::property::queue::in_order()},
+  auto* const list = handles.get<ze_command_list_handle_t>(hipspireHandleImmediateList);
+  requireOneList(list != nullptr, "leave CHIP_L0_IMM_CMD_LISTS unset");
+  return sycl::make_queue<kLevelZero>({list, device, kKeep, sycl::property::queue::in_order()},
                                       known != nullptr ? *known : contextOf(handles, device));
 }
 
