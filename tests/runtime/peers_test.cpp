@@ -15,7 +15,10 @@ bool isOnPocl() {
 void withTwoDevices(const std::function<void()>& body, Strings environment = {}) {
   environment.insert(environment.end(), {"POCL_DEVICES=cpu cpu", "STRICT_ZE_DEVICES=2"});
   inNewProcess({environment}, [&] {
-    if (resultOf(hipGetDeviceCount) < 2) GTEST_SKIP() << "there is only one device";
+    int count = 0;
+    const hipError_t result = consumed(hipGetDeviceCount(&count));
+    ASSERT_TRUE(result == hipSuccess || result == hipErrorNoDevice) << hipGetErrorName(result);
+    if (count < 2) GTEST_SKIP() << "there is only one device";
     body();
   });
 }

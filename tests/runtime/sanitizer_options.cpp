@@ -12,7 +12,8 @@ const char* __lsan_default_options() { return "print_suppressions=0"; }
 const char* __lsan_default_suppressions() {
   return "leak:libpocl\n"
          "leak:libLLVM\n"  // PoCL's: the runtime has none
-         "leak:libze_loader\n";
+         "leak:libze_loader\n"
+         "leak:libze_strict\n";
 }
 
 const char* __tsan_default_suppressions() { return "deadlock:libpocl\n"; }
