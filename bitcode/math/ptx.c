@@ -1,6 +1,21 @@
 // NVIDIA's libdevice has every function under the same name.
 #include "bitcode/imports.h"
 
+// libdevice's recurrences divide by x. That gives jn a NaN at zero, and yn the wrong sign at -0.
+#define BESSEL(T, f)                                       \
+  T __nv_jn##f(int n, T x), __nv_yn##f(int n, T x);        \
+  static T firstKind##f(int n, T x) {                      \
+    const T value = __nv_jn##f(n, x);                      \
+    return value != value && n >= 0 && x == x ? 0 : value; \
+  }                                                        \
+  static T secondKind##f(int n, T x) { return __nv_yn##f(n, x == 0 ? 0 : x); }
+BESSEL(double, )
+BESSEL(float, f)
+#define __nv_jn firstKind
+#define __nv_jnf firstKindf
+#define __nv_yn secondKind
+#define __nv_ynf secondKindf
+
 #define FORWARD(T, name, signature)                                    \
   T __nv_##name HIPSPIRE_PARAMETERS_##signature(T);                    \
   EXPORT T __hipspire_math_##name HIPSPIRE_PARAMETERS_##signature(T) { \

@@ -26,6 +26,25 @@
 ARITHMETIC(float, f, f)
 ARITHMETIC(double, d, )
 
+// LLVM 19 turns these of libdevice's conversions into its own casts. To a real those round to
+// nearest, and to an integer they do not saturate.
+#define TOWARD_ZERO(To, name, From, form, to, from)             \
+  static To __nv_##name##_rz(From x) {                          \
+    To result;                                                  \
+    __asm__("cvt." form " %0, %1;" : "=" to(result) : from(x)); \
+    return result;                                              \
+  }
+#define BOTH_WAYS(Integer, name, type, constraint)                               \
+  TOWARD_ZERO(float, name##2float, Integer, "rz.f32." type, "f", constraint)     \
+  TOWARD_ZERO(Integer, float2##name, float, "rzi." type ".f32", constraint, "f") \
+  TOWARD_ZERO(Integer, double2##name, double, "rzi." type ".f64", constraint, "d")
+BOTH_WAYS(int, int, "s32", "r")
+BOTH_WAYS(unsigned, uint, "u32", "r")
+BOTH_WAYS(long long, ll, "s64", "l")
+BOTH_WAYS(unsigned long long, ull, "u64", "l")
+TOWARD_ZERO(double, ll2double, long long, "rz.f64.s64", "d", "l")
+TOWARD_ZERO(double, ull2double, unsigned long long, "rz.f64.u64", "d", "l")
+
 #define HIPSPIRE_CONVERSION(To, name, From) DEFINE(To, name, name, (From x), (x))
 #include "HIP/include/hip/detail/conversions.def"
 
