@@ -23,6 +23,7 @@ target_link_libraries(runtime_cases PUBLIC hip_headers hipspire_support GTest::g
 # The tests only call the library, and compile several times faster so.
 target_compile_options(runtime_cases PRIVATE -O0)
 target_precompile_headers(runtime_cases PRIVATE fixtures.h)
+add_dependencies(generated-sources runtime_cases) # the linter needs that header
 
 hipspire_add_program(runtime_test SOURCES kernels.hip FLAGS -DHIP_API_PER_THREAD_DEFAULT_STREAM
   LIBRARIES runtime_cases)

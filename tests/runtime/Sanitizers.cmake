@@ -25,7 +25,8 @@ function(add_sanitized_test kind checks)
     target_compile_definitions(${name} PRIVATE HIPSPIRE_HAS_LEVEL_ZERO)
   endif()
   # With exports, a library that a test opens calls this runtime and not the plain one.
-  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY "${programs}")
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON RUNTIME_OUTPUT_DIRECTORY "${programs}"
+    EXPORT_COMPILE_COMMANDS OFF) # or the linter would check each source three times
   add_dependencies(${name} runtime_test)
   add_dependencies(sanitizers ${name})
 endfunction()

@@ -14,7 +14,9 @@ SUITE = Path(__file__).resolve().parent
 ROOT = SUITE.parent.parent
 PAGE = ROOT / "docs/api-coverage.md"
 MARK = "<!-- tests/runtime/api_coverage.py makes the rest of this page from functions.def. -->\n"
-ROW = re.compile(r'^HIP_SECTION\("(.*)"\)|^HIP_\w*FUNCTION\((\w+),[^,]*,\s*(\w+),', re.MULTILINE)
+ROW = re.compile(
+    r'^HIP_SECTION\("(.*)"\)|^HIP_\w*FUNCTION\((\w+),[^,]*,\s*(\w+),', re.MULTILINE
+)
 # These name every function to pass it wrong arguments, and check no effect.
 GENERIC_TESTS = ("table_test.cpp", "valid_arguments.cpp")
 # These are not in HIP's header, and have pages and suites of their own.
@@ -48,14 +50,25 @@ def totals(label: str, sections: list[Section]) -> str:
 
 
 def render(sections: list[Section]) -> str:
-    counted = [s for s in sections if not re.search("graphics|texture ref", s.title.lower())]
-    lines = ["", "## Functions", "", "| Topic | Work | Listed | Share |", "|---|--:|--:|--:|"]
+    counted = [
+        s for s in sections if not re.search("graphics|texture ref", s.title.lower())
+    ]
+    lines = [
+        "",
+        "## Functions",
+        "",
+        "| Topic | Work | Listed | Share |",
+        "|---|--:|--:|--:|",
+    ]
     lines += [totals(section.title, [section]) for section in sections]
     lines.append(totals("**All**", sections))
     lines.append(totals("**All but graphics interop and texture references**", counted))
     for section in sections:
         lines += ["", f"### {section.title}"]
-        for label, names in ("Work", section.working), ("Not supported", section.unsupported):
+        for label, names in (
+            ("Work", section.working),
+            ("Not supported", section.unsupported),
+        ):
             if names:
                 lines += ["", f"{label}:"] + [f"`{name}`" for name in sorted(names)]
     return "\n".join(lines) + "\n"
@@ -63,9 +76,13 @@ def render(sections: list[Section]) -> str:
 
 def untested(sections: list[Section]) -> list[str]:
     sources = [*SUITE.glob("*.cpp"), *SUITE.glob("*.h"), *SUITE.glob("*.hip")]
-    text = "".join(path.read_text() for path in sources if path.name not in GENERIC_TESTS)
+    text = "".join(
+        path.read_text() for path in sources if path.name not in GENERIC_TESTS
+    )
     called = set(re.findall(r"\w+", text))
-    return [name for section in sections for name in section.working if name not in called]
+    return [
+        name for section in sections for name in section.working if name not in called
+    ]
 
 
 def main() -> None:

@@ -139,7 +139,10 @@ void inNewProcess(const ProcessOptions& options, const std::function<void()>& bo
     return;
   }
   const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-  Command command{"/usr/bin/env", kCallVariable + ("=" + call), "CHIP_LOGLEVEL=warn"};
+  Command command{"/usr/bin/env",       "-u",
+                  "GTEST_TOTAL_SHARDS", "-u",
+                  "GTEST_SHARD_INDEX",  kCallVariable + ("=" + call),
+                  "CHIP_LOGLEVEL=warn"};
   command.insert(command.end(), options.environment.begin(), options.environment.end());
   command.push_back(program());
   command.push_back(std::string("--gtest_filter=") + test.test_suite_name() + "." + test.name());
@@ -149,6 +152,8 @@ void inNewProcess(const ProcessOptions& options, const std::function<void()>& bo
   if (options.shows) std::fputs(output.c_str(), stdout);
   if (status == kSkipStatus) GTEST_SKIP() << output.substr(output.find("Skipped\n") + 8);
   EXPECT_EQ(status, 0) << quoted(command) << "\n" << output;
+  // The body ends the process before GoogleTest can sum up.
+  EXPECT_EQ(output.find("[  PASSED  ]"), std::string::npos) << "the body did not run";
   for (const std::string& text : options.output)
     EXPECT_PRED_FORMAT2(testing::IsSubstring, text, output);
   for (const std::string& text : options.noOutput) {
