@@ -25,7 +25,7 @@ Value* translateBuiltIn(CallInst& call, StringRef name) {
                                .Case("ocl_ctz", Intrinsic::cttz)
                                .Cases("BitCount", "ocl_popcount", Intrinsic::ctpop)
                                .Case("ocl_fma", Intrinsic::fma)
-                               .Case("ocl_sqrt", Intrinsic::sqrt)
+                               .Cases("ocl_sqrt", "ocl_native_sqrt", Intrinsic::sqrt)
                                .Case("ocl_fabs", Intrinsic::fabs)
                                .Case("ocl_copysign", Intrinsic::copysign)
                                .Case("ocl_floor", Intrinsic::floor)
