@@ -40,6 +40,8 @@ foreach(library cuda.so cudart.so nvrtc.so nvToolsExt.so cudart_static.a cudadev
   file(CONFIGURE OUTPUT "${tree}/${toolkit}/lib64/lib${library}"
     CONTENT "INPUT(libhipspire.so libstdc++.so.6)\n")
 endforeach()
+# Makefiles look here to learn whether the driver API is installed.
+add_link(${toolkit}/lib64/stubs/libcuda.so ../libcuda.so)
 
 set(programs hipcc cucc hipconfig hipInfo hipspire-device-link hipspire-lower hipspire-replay)
 set(libraries hipspire HipspirePasses)

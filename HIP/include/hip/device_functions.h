@@ -3,6 +3,7 @@
 #define HIPSPIRE_DEVICE_FUNCTIONS_H
 
 #include <assert.h>
+#include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
