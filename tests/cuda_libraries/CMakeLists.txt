@@ -1,0 +1,7 @@
+hipspire_add_program(cuda_library_tests
+  SOURCES cub_test.hip thrust_test.cu wmma_test.cu
+  LIBRARIES GTest::gtest_main)
+# A CPU driver needs minutes to compile the other tests' kernels. Run the program itself for those.
+hipspire_add_device_test(cuda_library_tests
+  ARGS --gtest_filter=Wmma.*:Libcudacxx.*:Cub.Warps*:Cub.Makes*:Thrust.Vectors*:Thrust.ReducesAndScans*
+  ENVIRONMENT CHIP_MODULE_CACHE_DIR=)
