@@ -73,6 +73,8 @@ typedef size_t (*CUoccupancyB2DSize)(int blockSize);
 #define CU_EVENT_DEFAULT hipEventDefault
 #define CU_EVENT_DISABLE_TIMING hipEventDisableTiming
 #define CU_JIT_INPUT_FATBINARY hipJitInputFatBinary
+#define CU_MEM_ALLOCATION_COMP_GENERIC 0x1
+#define CU_MEM_ALLOCATION_COMP_NONE 0x0
 #define CU_MEMHOSTALLOC_DEVICEMAP hipHostAllocMapped
 #define CU_MEMHOSTALLOC_PORTABLE hipHostAllocPortable
 #define CU_MEMHOSTALLOC_WRITECOMBINED hipHostAllocWriteCombined

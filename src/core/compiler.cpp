@@ -198,7 +198,9 @@ Compilation compile(const SourceFile& source, const std::vector<SourceFile>& hea
                     const Strings& names, const Strings& options) {
   std::string text = withName(source);
   for (size_t index = 0; index < names.size(); ++index) text += probeFor(names[index], index);
-  const Command flags = compilerFlags(options);
+  Command flags = compilerFlags(options);
+  // As under NVRTC, headers may lie beside the file that the program is named after.
+  flags.push_back("-idirafter" + (fs::path(".") / source.name).parent_path().string());
   Strings supplied;
   for (const SourceFile& header : headers)
     supplied.insert(supplied.end(), {header.name, header.text});
