@@ -35,7 +35,9 @@ class SubjectTest(unittest.TestCase):
             text=True,
         )
 
-    def execute(self, command: list[str], status: int = 0, /, **settings: str) -> Outcome:
+    def execute(
+        self, command: list[str], status: int = 0, /, **settings: str
+    ) -> Outcome:
         with self.start(command, **settings) as process:
             assert process.stdout is not None
             output = process.stdout.read()
@@ -55,5 +57,12 @@ class SubjectTest(unittest.TestCase):
         mpirun = os.environ.get("MPIRUN", "")
         if not Path(mpirun).is_file():
             self.skipTest("there is no mpirun")
-        options = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", "2"]
+        options = [
+            "--allow-run-as-root",
+            "--oversubscribe",
+            "--bind-to",
+            "none",
+            "-n",
+            "2",
+        ]
         self.execute([mpirun, *options, SUBJECTS, name], **settings)

@@ -30,15 +30,21 @@ class Trace(SubjectTest):
         (odd,) = named('"},{"ph":"X" \\ <b>\n\ufffd')
         self.assertNotEqual(odd["tid"], outer["tid"])
         launches = named("hipLaunchKernel")
-        self.assertEqual([call["tid"] for call in launches], [odd["tid"]] * 20 + [outer["tid"]])
+        self.assertEqual(
+            [call["tid"] for call in launches], [odd["tid"]] * 20 + [outer["tid"]]
+        )
 
-        kernels = sorted(named("void steps::add<1>(int*)"), key=lambda event: event["ts"])
+        kernels = sorted(
+            named("void steps::add<1>(int*)"), key=lambda event: event["ts"]
+        )
         (fill,) = named("fill")
         self.assertEqual([kernel["tid"] for kernel in kernels], [fill["tid"]] * 20)
         self.assertRegex(tracks[fill["tid"]], r"device 0, stream \d")
         (last,) = named("void steps::add<10>(int*)")
         self.assertEqual(tracks[last["tid"]], "device 0, null stream")
-        self.assertEqual((last["args"]["grid"], last["args"]["block"]), ([2, 1, 1], [1, 3, 1]))
+        self.assertEqual(
+            (last["args"]["grid"], last["args"]["block"]), ([2, 1, 1], [1, 3, 1])
+        )
         self.assertEqual(named("copy host to device")[0]["args"], {"bytes": 8})
         self.assertEqual(named("copy device to host")[0]["tid"], last["tid"])
         for earlier, later in pairwise([fill, *kernels]):
@@ -47,7 +53,9 @@ class Trace(SubjectTest):
         self.assertLess(abs(kernels[0]["ts"] - end_of(launches[0])), 60_000_000)
 
         (build,) = named("build void steps::add<1>(int*)")
-        self.assertTrue(launches[0]["ts"] <= build["ts"] <= end_of(build) <= end_of(launches[0]))
+        self.assertTrue(
+            launches[0]["ts"] <= build["ts"] <= end_of(build) <= end_of(launches[0])
+        )
         (inner,) = named("registered")
         self.assertTrue(outer["ts"] <= inner["ts"] <= end_of(inner) <= end_of(outer))
         begin, end = named("handed over")
@@ -58,17 +66,25 @@ class Trace(SubjectTest):
         table = self.subject("counting", HIPSPIRE_TRACE="summary")
         rows = re.findall(r"^ +(\d+)(?: +[\d.]+){4}  (.*)$", table, re.MULTILINE)
         self.assertCountEqual(
-            rows, [("5", "void steps::add<1>(int*)"), ("1", "void steps::add<10>(int*)")]
+            rows,
+            [("5", "void steps::add<1>(int*)"), ("1", "void steps::add<10>(int*)")],
         )
         self.assertEqual(self.files(), [])
 
     def test_each_rank_has_its_file(self) -> None:
         self.run_two_ranks("integer", HIPSPIRE_TRACE="t.json")
-        self.assertEqual([file.name for file in self.files()], ["t.rank0.json", "t.rank1.json"])
+        self.assertEqual(
+            [file.name for file in self.files()], ["t.rank0.json", "t.rank1.json"]
+        )
 
     def test_program_goes_on_if_writing_fails(self) -> None:
-        self.assertIn("there will be no trace", self.subject("integer", HIPSPIRE_TRACE="no/t.json"))
-        self.assertIn("No space left", self.subject("integer", HIPSPIRE_TRACE="/dev/full"))
+        self.assertIn(
+            "there will be no trace",
+            self.subject("integer", HIPSPIRE_TRACE="no/t.json"),
+        )
+        self.assertIn(
+            "No space left", self.subject("integer", HIPSPIRE_TRACE="/dev/full")
+        )
 
 
 class Blocking(SubjectTest):
@@ -77,8 +93,12 @@ class Blocking(SubjectTest):
         self.subject("blocking", CUDA_LAUNCH_BLOCKING="1")
 
     def test_launch_reports_its_own_fault(self) -> None:
-        self.assertIn("launch: hipSuccess", self.subject("failing", HIP_LAUNCH_BLOCKING="0"))
-        self.assertIn("launch: hipErrorAssert", self.subject("failing", HIP_LAUNCH_BLOCKING="1"))
+        self.assertIn(
+            "launch: hipSuccess", self.subject("failing", HIP_LAUNCH_BLOCKING="0")
+        )
+        self.assertIn(
+            "launch: hipErrorAssert", self.subject("failing", HIP_LAUNCH_BLOCKING="1")
+        )
 
 
 if __name__ == "__main__":

@@ -108,14 +108,36 @@ void Device::closeImportedMemory(void* base) {
   check(context_.enter().IpcCloseMemHandle(base), "close imported memory");
 }
 
+std::shared_ptr<void> Device::reserveAround(uintptr_t address, size_t bytes) {
+  const std::lock_guard lock(reservationsMutex_);
+  for (const auto& [end, weak] : reservations_) {
+    auto range = weak.lock();
+    if (range && reinterpret_cast<uintptr_t>(range.get()) <= address && address + bytes <= end) {
+      return range;
+    }
+  }
+  // The address is a wish, and the driver takes address space from the system in steps of a size
+  // that it does not tell.
+  constexpr size_t kLargestStep = size_t{8} << 30;
+  for (size_t step = kPlacementBytes; step <= kLargestStep; step *= 4) {
+    const uintptr_t first = address / step * step;
+    const size_t size = (address + bytes - first + step - 1) / step * step;
+    void* start = nullptr;
+    if (context_.enter().MemAddressReserve(&start, size, 0, first, 0) != Result::Success) continue;
+    std::shared_ptr<void> range(
+        start, [this, size](void* reserved) { context_.enter().MemAddressFree(reserved, size); });
+    if (reinterpret_cast<uintptr_t>(start) != first) continue;
+    reservations_[first + size] = range;
+    return range;
+  }
+  return nullptr;
+}
+
 std::shared_ptr<void> Device::allocateAt(uintptr_t address, size_t bytes) {
+  const std::shared_ptr<void> range = reserveAround(address, bytes);
+  if (!range) return nullptr;
   const Api& api = context_.enter();
-  // The address is a wish, which the driver grants if the range is free.
-  void* start = nullptr;
-  if (api.MemAddressReserve(&start, bytes, 0, address, 0) != Result::Success) return nullptr;
-  const std::shared_ptr<void> range(
-      start, [this, bytes](void* reserved) { context_.enter().MemAddressFree(reserved, bytes); });
-  if (reinterpret_cast<uintptr_t>(start) != address) return nullptr;
+  void* const start = reinterpret_cast<void*>(address);
 
   const Location here{.device = context_.device()};
   const PhysicalMemory wanted{.location = here};

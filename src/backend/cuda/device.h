@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "backend/cuda/events.h"
 
 namespace hipspire::backend::cuda {
@@ -29,9 +32,13 @@ class Device final : public backend::Device {
   std::shared_ptr<void> allocateAt(uintptr_t address, size_t bytes) override;
 
  private:
+  std::shared_ptr<void> reserveAround(uintptr_t address, size_t bytes);
+
   DeviceInfo info_;
   Context context_;
   Events events_{context_};
+  std::mutex reservationsMutex_;
+  std::map<uintptr_t, std::weak_ptr<void>> reservations_;  ///< by their ends
 };
 
 }  // namespace hipspire::backend::cuda
