@@ -9,6 +9,14 @@ foreach(part hipspire hipspire_core hipspire_kernels hipspire_services hipspire_
   list(TRANSFORM sources PREPEND "${folder}/" REGEX "^[^/]")
   list(APPEND runtime_sources ${sources})
 endforeach()
+# ThreadSanitizer has to see the guards of this file's statics.
+set(variants "${PROJECT_SOURCE_DIR}/src/spirv/variants.cpp")
+foreach(property OBJECT_DEPENDS INCLUDE_DIRECTORIES COMPILE_DEFINITIONS)
+  get_source_file_property(value "${variants}" TARGET_DIRECTORY hipspire_spirv ${property})
+  set_source_files_properties("${variants}" PROPERTIES ${property} "${value}")
+endforeach()
+list(APPEND runtime_sources "${variants}")
+
 get_target_property(kernels_object runtime_test SOURCES)
 add_custom_target(sanitizers)
 
@@ -18,7 +26,9 @@ function(add_sanitized_test kind checks)
   target_compile_options(${name} PRIVATE
     -O0 -gline-tables-only -fsanitize=${checks} -fno-sanitize-recover=all)
   target_link_options(${name} PRIVATE -fsanitize=${checks})
-  target_link_libraries(${name} PRIVATE runtime_cases hipspire_spirv $<LINK_ONLY:hipspire_core>)
+  # So the tests' objects come last, and the linker keeps the checked copy of each inline function.
+  target_link_libraries(${name} PRIVATE $<TARGET_OBJECTS:runtime_cases>
+    hip_headers hipspire_support GTest::gtest hipspire_spirv $<LINK_ONLY:hipspire_core>)
   target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src/api/api.h" <filesystem>)
   if(LEVEL_ZERO_INCLUDE_DIR)
     target_include_directories(${name} SYSTEM PRIVATE "${LEVEL_ZERO_INCLUDE_DIR}")
