@@ -21,7 +21,6 @@ function(add_precompiled_headers kind)
   # The result holds this checkout's paths. So ccache does not keep it, and knows it by this.
   file(CONFIGURE CONTENT "${HIPSPIRE_TOOLCHAIN} ${headers}"
     OUTPUT "${PROJECT_BINARY_DIR}/CMakeFiles/precompiled_${kind}.dir/cmake_pch.hxx.pch.sum")
-  add_dependencies(generated-sources precompiled_${kind})
 endfunction()
 
 function(use_precompiled_headers folder)
