@@ -30,12 +30,13 @@ add_library(HipspirePasses SHARED
   legalise/type_rewriter.cpp
   legalise/vector_casts.cpp
   legalise/wide_integers.cpp
+  lower/array_loops.cpp
   lower/block_form.cpp
   lower/chains.cpp
   lower/cuts.cpp
-  lower/outline_kernel.cpp
   lower/pieces.cpp
   lower/rolled_loops.cpp
+  lower/split_lane.cpp
   lower/to_nvptx.cpp
   ptx/bits.cpp
   ptx/carry.cpp

@@ -24,8 +24,12 @@ enum class Section { ReadOnly, Initialised, Zero };
 
 bool startsAsZero(const Constant& value) { return value.isNullValue() || isa<UndefValue>(value); }
 
+bool isReadOnly(const GlobalVariable& variable) {
+  return variable.isConstant() || variable.getAddressSpace() == kConstant;
+}
+
 Section sectionOf(const GlobalVariable& variable) {
-  if (variable.isConstant() || variable.getAddressSpace() == kConstant) return Section::ReadOnly;
+  if (isReadOnly(variable)) return Section::ReadOnly;
   return startsAsZero(*variable.getInitializer()) ? Section::Zero : Section::Initialised;
 }
 
@@ -102,9 +106,11 @@ Offsets layOut(Module& module, const SmallPtrSetImpl<Constant*>& usedByHost,
     for (GlobalVariable& variable : module.globals()) {
       if (variable.isDeclaration() || variable.getAddressSpace() == kShared) continue;
       if (variable.getName().starts_with("__hip_cuid") || sectionOf(variable) != section) continue;
-      const Align alignment = variable.getPointerAlignment(layout);
-      const uint64_t offset = offsets[&variable] = alignTo(data.size, alignment);
       const uint64_t size = layout.getTypeAllocSize(variable.getValueType());
+      // A GPU reads up to 16 aligned bytes at once.
+      const Align alignment =
+          std::max(variable.getPointerAlignment(layout), Align(size >= 16 ? 16 : 1));
+      const uint64_t offset = offsets[&variable] = alignTo(data.size, alignment);
       data.size = offset + size;
       data.alignment = std::max(data.alignment, alignment.value());
       if (!variable.hasLocalLinkage() || usedByHost.contains(&variable)) {
@@ -154,9 +160,14 @@ void moveVariablesToSegment(Module& module) {
 
   HiddenParameter segment(module, spirv::ParameterRecord::Kind::ModuleData, kGlobal);
   for (const auto& [variable, offset] : offsets) variable->setInitializer(nullptr);
-  for (const auto& [variable, offset] : offsets) segment.replaceVariable(*variable, offset);
+  // The same address again, through which a device's compiler sees that nothing is written.
+  HiddenParameter readOnly(module, spirv::ParameterRecord::Kind::ModuleData, kGlobal);
+  for (const auto& [variable, offset] : offsets) {
+    (isReadOnly(*variable) ? readOnly : segment).replaceVariable(*variable, offset);
+  }
   loadDeviceState(module, segment);
-  const bool isUsed = segment.thread(Align(data.alignment));
+  bool isUsed = segment.thread(Align(data.alignment));
+  isUsed |= readOnly.thread(Align(data.alignment), {Attribute::NoAlias, Attribute::ReadOnly});
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     variable.removeDeadConstantUsers();
     if (variable.use_empty()) variable.eraseFromParent();

@@ -37,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
         action="store_true",
         help="only redraw docs/speed.svg from benchmarks/results",
     )
-    return parser.parse_args()
+    return parser.parse_intermixed_args()
 
 
 class Session:

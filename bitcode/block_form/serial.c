@@ -14,16 +14,16 @@ HELPER void publishOffers(u32 first, u32 group) {
 /// Runs each lane of a group to its next cut. `place` is where all of them are, if that is known,
 /// and so is the result.
 HELPER u32 runGroup(u32 first, u32 group, u32 place, u32 tally, int* yields) {
-  const int areTogether = place != kUnknownPlace;
   u32 common = kUnknownPlace;
-  u32 lanes = areTogether ? group : 0;
+  u32 lanes = place != kUnknownPlace ? group : 0;
+  if (lanes == 0) place = PLACES[first + firstLane(group)];
+  if (place & kOffers) publishOffers(first, group);
+  if ((place & (kOffers | kTallies)) == (kOffers | kTallies)) tally = votesOf(INBOX + first);
   for (u32 rest = group; rest != 0;) {
     if (lanes == 0) {
       place = PLACES[first + firstLane(rest)];
       lanes = lanesWhere(PLACES + first, ~0U, place) & rest;
     }
-    if (rest == group && (place & kOffers)) publishOffers(first, group);
-    if ((place & (kOffers | kTallies)) == (kOffers | kTallies)) tally = votesOf(INBOX + first);
     *yields |= kindOf(place) == kYieldCut;
 
     // Neighbouring lanes run in one loop, which needs no mask.

@@ -8,11 +8,12 @@
 // The block-form pass provides these.
 #define FIXED __attribute__((const))
 FIXED u32 __block_size(u32 axis);
-/// The words of one of the block's arrays that belong to the thread's warp.
-FIXED STATE u32* __block_row(u32 array);
-FIXED u32 __block_first_of_warp(void);
+FIXED u32 __block_warp(void);
 FIXED u32 __block_lane(void);
-__attribute__((nomerge)) void __block_cut(u32 kind);
+/// The mask and the offer count only where the kind of cut has them.
+__attribute__((nomerge)) void __block_cut(u32 kind, u32 mask, u32 offer);
+/// The offers of the warp's lanes at the last cut.
+FIXED const STATE u32* __block_offers(void);
 /// The lanes that were let go at the last cut, and its tally.
 __attribute__((pure)) u32 __block_group(void);
 __attribute__((pure)) u32 __block_tally(void);
@@ -23,7 +24,7 @@ HELPER u32 laneId(void) { return __block_lane(); }
 HELPER u32 rankAlong(u32 axis) {
   const u32 width = __block_size(0);
   const u32 early = width % 32 == 0 ? 0 : laneId();
-  const u32 rank = __block_first_of_warp() + early;
+  const u32 rank = __block_warp() * 32 + early;
   if (axis == 1) return rank / width % __block_size(1);
   if (axis == 2) return rank / (width * __block_size(1)) % __block_size(2);
   const int isFlat = __block_size(1) * __block_size(2) == 1;
@@ -37,43 +38,37 @@ AXIS(x, 0)
 AXIS(y, 1)
 AXIS(z, 2)
 
-EXPORT void __hipspire_thread_barrier(void) { __block_cut(kBarrierCut); }
-EXPORT void __hipspire_thread_lockstep(void) { __block_cut(kMeetingCut); }
-EXPORT void __hipspire_thread_yield(void) { __block_cut(kYieldCut); }
+EXPORT void __hipspire_thread_barrier(void) { __block_cut(kBarrierCut, 0, 0); }
+EXPORT void __hipspire_thread_lockstep(void) { __block_cut(kMeetingCut, 0, 0); }
+EXPORT void __hipspire_thread_yield(void) { __block_cut(kYieldCut, 0, 0); }
 
 EXPORT u32 __hipspire_thread_barrier_count(u32 predicate) {
-  __block_row(kOutboxArray)[laneId()] = predicate;
-  __block_cut(kBarrierCut | kTallies);
+  __block_cut(kBarrierCut | kTallies, 0, predicate);
   return __block_tally();
 }
 
 EXPORT u32 __hipspire_warp_active_mask(void) {
-  __block_cut(kMeetingCut | kPatient);
+  __block_cut(kMeetingCut | kPatient, 0, 0);
   return __block_group();
 }
 
-#define MEET(mask, flags) \
-  (__block_row(kMasksArray)[laneId()] = mask, __block_cut(kMaskedCut | flags))
-
-EXPORT void __hipspire_warp_sync(u32 mask) { MEET(mask, 0); }
+EXPORT void __hipspire_warp_sync(u32 mask) { __block_cut(kMaskedCut, mask, 0); }
 
 /// The lanes that met.
 typedef u32 Exchange;
 
 HELPER Exchange exchange(u32 mask, u32 value) {
-  __block_row(kOutboxArray)[laneId()] = value;
-  MEET(mask, kOffers);
+  __block_cut(kMaskedCut | kOffers, mask, value);
   return __block_group();
 }
 
 HELPER u32 vote(u32 mask, u32 predicate) {
-  __block_row(kOutboxArray)[laneId()] = predicate;
-  MEET(mask, kOffers | kTallies);
+  __block_cut(kMaskedCut | kOffers | kTallies, mask, predicate);
   return __block_tally();
 }
 
 HELPER u32 offeredBy(Exchange offers, u32 lane) {
-  return (void)offers, __block_row(kInboxArray)[lane & 31];
+  return (void)offers, __block_offers()[lane & 31];
 }
 HELPER u32 present(Exchange offers) { return offers; }
 HELPER void finish(void) {}

@@ -94,9 +94,9 @@ class BlockForm {
   }
 
   Value* emitLane(BasicBlock* start, const Lane& lane) {
-    Value* reached = pieces_.emit(start, lane);
-    pieces_.notePlace(reached, lane);
-    return reached;
+    const Stop stop = pieces_.emit(start, lane);
+    pieces_.note(stop, lane);
+    return stop.place;
   }
 
   Value* emitLaneLoop(BasicBlock* start, Lane lane, Value* end) {

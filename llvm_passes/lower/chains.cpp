@@ -9,7 +9,9 @@ namespace {
 
 // In instructions for one lane. The driver has to compile 32 times as many.
 constexpr size_t kMaxPieceSize = 48;
-constexpr size_t kBudget = 320;
+constexpr size_t kBudget = 200;
+/// In a larger kernel the shuffles take too little of the time to pay for that.
+constexpr size_t kMaxKernelSize = 600;
 constexpr size_t kFewestPieces = 3;
 
 using Edge = std::pair<const BasicBlock*, const BasicBlock*>;
@@ -39,49 +41,32 @@ class ChainWriter {
   SmallVector<Value*> write() {
     SetVector<BasicBlock*> blocks;
     for (BasicBlock* start : chain_) blocks.set_union(pieceFrom(start));
-    for (const uint64_t row : {kMasksArray, kOutboxArray, kInboxArray})
-      own_.ownRows[row] = rowOf(builder_.getInt32Ty());
     for (const DemotedValue& value : pieces_.kept()) {
       if (!isAccessedIn(value, blocks)) continue;
-      own_.ownSlots[value.slot] = rowOf(value.slot->getAllocatedType());
+      own_.ownSlots[value.slot] = allocateRow(value.slot->getAllocatedType());
       if (value.liveInto.contains(chain_.front())) copySlot(value.slot, block_, own_);
     }
-    if ((placeOf(chain_.front()) & kOffers) != 0) copyRow(kInboxArray, block_, kInboxArray, own_);
 
-    SmallVector<Value*> reached(kWarpSize);
+    SmallVector<Stop> stops(kWarpSize);
     for (BasicBlock* start : chain_) {
-      if (start != chain_.front()) meetAt(placeOf(start));
-      forEachLane([&](uint32_t lane) { reached[lane] = pieces_.emit(start, own_); });
+      if (start != chain_.front()) meet(stops, pieces_.places().lookup(start));
+      forEachLane([&](uint32_t lane) { stops[lane] = pieces_.emit(start, own_); });
     }
-    forEachLane([&](uint32_t lane) { pieces_.notePlace(reached[lane], block_); });
-
-    const SetVector<BasicBlock*> exits = Pieces::exitsOf(chain_.back());
-    for (const DemotedValue& value : pieces_.kept()) {
-      const auto isLive = [&](BasicBlock* exit) { return value.liveInto.contains(exit); };
-      if (isAccessedIn<StoreInst>(value, blocks) && any_of(exits, isLive))
-        copySlot(value.slot, own_, block_);
-    }
-    if (any_of(exits, [&](BasicBlock* exit) { return placeOf(exit) & (kOffers | kTallies); }))
-      copyRow(kOutboxArray, own_, kOutboxArray, block_);
-    if (any_of(exits, [&](BasicBlock* exit) { return (placeOf(exit) & kKindBits) == kMaskedCut; }))
-      copyRow(kMasksArray, own_, kMasksArray, block_);
-    return reached;
+    forEachLane([&](uint32_t lane) { pieces_.note(stops[lane], block_); });
+    for (AllocaInst* slot : pieces_.resultsOf(blocks, chain_.back())) copySlot(slot, own_, block_);
+    return to_vector(map_range(stops, [](const Stop& stop) { return stop.place; }));
   }
 
  private:
-  uint32_t placeOf(BasicBlock* start) const { return pieces_.places().lookup(start); }
-
-  Value* rowOf(Type* type) { return pieces_.allocate(ArrayType::get(type, kWarpSize), Align(64)); }
+  Value* allocateRow(Type* type) {
+    return pieces_.allocate(ArrayType::get(type, kWarpSize), Align(64));
+  }
 
   void forEachLane(function_ref<void(uint32_t)> body) {
     for (uint32_t lane = 0; lane < kWarpSize; ++lane) {
       block_.lane = own_.lane = builder_.getInt32(lane);
       body(lane);
     }
-  }
-
-  Value* wordOf(uint64_t row, const Lane& lane) {
-    return builder_.CreateInBoundsGEP(builder_.getInt32Ty(), pieces_.rowOf(row, lane), lane.lane);
   }
 
   void copySlot(AllocaInst* slot, const Lane& from, const Lane& to) {
@@ -91,23 +76,18 @@ class ChainWriter {
     });
   }
 
-  void copyRow(uint64_t source, const Lane& from, uint64_t target, const Lane& to) {
-    forEachLane([&](uint32_t) {
-      pieces_.copy(builder_.getInt32Ty(), wordOf(source, from), wordOf(target, to));
-    });
-  }
-
   /// What the scheduler would do when a whole warp arrives at a cut.
-  void meetAt(uint32_t place) {
-    copyRow(kOutboxArray, own_, kInboxArray, own_);
-    if ((place & kTallies) == 0) return;
+  void meet(ArrayRef<Stop> stops, uint32_t place) {
+    Type* word = builder_.getInt32Ty();
+    own_.ownOffers = allocateRow(word);
     own_.tally = builder_.getInt32(0);
-    forEachLane([&](uint32_t lane) {
-      Value* vote = builder_.CreateIsNotNull(
-          builder_.CreateLoad(builder_.getInt32Ty(), wordOf(kInboxArray, own_)));
-      own_.tally = builder_.CreateOr(
-          own_.tally, builder_.CreateShl(builder_.CreateZExt(vote, builder_.getInt32Ty()), lane));
-    });
+    for (const auto [lane, stop] : enumerate(stops)) {
+      builder_.CreateStore(stop.offer,
+                           builder_.CreateConstInBoundsGEP1_32(word, own_.ownOffers, lane));
+      if ((place & kTallies) == 0) continue;
+      Value* vote = builder_.CreateZExt(builder_.CreateIsNotNull(stop.offer), word);
+      own_.tally = builder_.CreateOr(own_.tally, builder_.CreateShl(vote, lane));
+    }
   }
 
   const Chain& chain_;
@@ -120,9 +100,11 @@ class ChainWriter {
 }  // namespace
 
 DenseMap<BasicBlock*, Chain> findChains(const Pieces& pieces) {
-  SmallVector<Edge> backEdges;
-  FindFunctionBackedges(*pieces.places().front().first->getParent(), backEdges);
+  const Function& kernel = *pieces.places().front().first->getParent();
   DenseMap<BasicBlock*, Chain> chains;
+  if (kernel.getInstructionCount() > kMaxKernelSize) return chains;
+  SmallVector<Edge> backEdges;
+  FindFunctionBackedges(kernel, backEdges);
   SmallPtrSet<BasicBlock*, 16> chained;
   size_t budget = kBudget;
   for (BasicBlock* start : make_first_range(pieces.places())) {

@@ -19,7 +19,8 @@ constexpr size_t kMaxCopiedInstructions = 200;
 
 void cutBefore(Instruction* next, uint32_t kind) {
   IRBuilder<> builder(next);
-  callNamed(builder, kCut, builder.getVoidTy(), builder.getInt32(kind));
+  callNamed(builder, kCut, builder.getVoidTy(),
+            {builder.getInt32(kind), builder.getInt32(0), builder.getInt32(0)});
   next->getParent()->splitBasicBlock(next);
 }
 

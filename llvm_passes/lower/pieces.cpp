@@ -10,11 +10,11 @@ using namespace llvm;
 namespace hipspire::passes {
 namespace {
 
-constexpr StringLiteral kRow = "__block_row";
+constexpr StringLiteral kLastOffers = "__block_offers";
 
 bool isFixedForThread(const Instruction& instruction) {
   const StringRef name = calleeName(instruction);
-  if (isIndexImport(name) || name == kRow || name == "__block_first_of_warp" ||
+  if (isIndexImport(name) || name == kLastOffers || name == "__block_warp" ||
       name == "__block_lane")
     return true;
   const bool isCheap =
@@ -72,33 +72,27 @@ SetVector<BasicBlock*> Pieces::exitsOf(BasicBlock* start) {
   return exits;
 }
 
-Value* Pieces::emit(BasicBlock* start, const Lane& lane) {
+SmallVector<AllocaInst*> Pieces::resultsOf(const Blocks& blocks, BasicBlock* last) const {
+  const Blocks exits = exitsOf(last);
+  SmallVector<AllocaInst*> slots;
+  for (const DemotedValue& value : kept_) {
+    const auto isLive = [&](BasicBlock* exit) { return value.liveInto.contains(exit); };
+    if (any_of(exits, isLive) && isAccessedIn<StoreInst>(value, blocks))
+      slots.push_back(value.slot);
+  }
+  return slots;
+}
+
+Stop Pieces::emit(BasicBlock* start, const Lane& lane) {
   const Blocks originals = pieceFrom(start);
   ValueToValueMapTy copies;
-  const SmallVector<const DemotedValue*> written = loadKeptValues(originals, lane, copies);
+  loadKeptValues(originals, lane, copies);
   copyPrologue(originals, lane, copies);
 
   SmallVector<BasicBlock*> blocks;
   for (BasicBlock* original : originals)
     copies[original] = blocks.emplace_back(CloneBasicBlock(original, copies, "", &kernel_));
   builder_.CreateBr(blocks.front());
-  BasicBlock* end = newBlock();
-  PHINode* reached = PHINode::Create(builder_.getInt32Ty(), 1, "", end);
-  for (auto [original, block] : zip(originals, blocks)) {
-    const bool endsInCut = cutEnding(*original).has_value();
-    if (!endsInCut && !isa<ReturnInst>(original->getTerminator())) continue;
-    block->getTerminator()->eraseFromParent();
-    if (endsInCut) block->back().eraseFromParent();
-    BasicBlock* resumption = original->getSingleSuccessor();
-    builder_.SetInsertPoint(block);
-    for (const DemotedValue* value : written) {
-      if (value->liveInto.contains(resumption))
-        copy(value->slot->getAllocatedType(), copies[value->slot], frameOf(value->slot, lane));
-    }
-    builder_.CreateBr(end);
-    reached->addIncoming(builder_.getInt32(endsInCut ? places_.lookup(resumption) : kExited),
-                         block);
-  }
   for (BasicBlock* block : blocks) {
     for (PHINode& phi : block->phis()) {
       phi.removeIncomingValueIf(
@@ -106,18 +100,48 @@ Value* Pieces::emit(BasicBlock* start, const Lane& lane) {
     }
     for (Instruction& instruction : *block) adapt(instruction, lane, copies);
   }
-
-  builder_.SetInsertPoint(end);
-  Value* only = reached->getNumIncomingValues() == 0 ? builder_.getInt32(kExited)
-                                                     : reached->hasConstantValue();
-  if (only == nullptr) return reached;
-  reached->eraseFromParent();
-  return only;
+  // Everything is stored after the ways have joined, since stores in a branch would need a mask.
+  const Stop stop = joinExits(originals, blocks);
+  for (AllocaInst* slot : resultsOf(originals, start))
+    copy(slot->getAllocatedType(), copies[slot], frameOf(slot, lane));
+  return stop;
 }
 
-void Pieces::notePlace(Value* place, const Lane& lane) {
-  builder_.CreateStore(
-      place, builder_.CreateInBoundsGEP(place->getType(), rowOf(kPlacesArray, lane), lane.lane));
+Stop Pieces::joinExits(const Blocks& originals, ArrayRef<BasicBlock*> blocks) {
+  BasicBlock* end = newBlock();
+  builder_.SetInsertPoint(end);
+  Type* word = builder_.getInt32Ty();
+  PHINode* places = builder_.CreatePHI(word, 1);
+  PHINode* masks = builder_.CreatePHI(word, 1);
+  PHINode* offers = builder_.CreatePHI(word, 1);
+  Stop stop;
+  for (auto [original, block] : zip(originals, blocks)) {
+    const auto kind = cutEnding(*original);
+    if (!kind && !isa<ReturnInst>(original->getTerminator())) continue;
+    block->getTerminator()->eraseFromParent();
+    places->addIncoming(
+        builder_.getInt32(kind ? places_.lookup(original->getSingleSuccessor()) : kExited), block);
+    masks->addIncoming(kind ? block->back().getOperand(1) : builder_.getInt32(0), block);
+    offers->addIncoming(kind ? block->back().getOperand(2) : builder_.getInt32(0), block);
+    if (kind) block->back().eraseFromParent();
+    if (kind && (*kind & kKindBits) == kMaskedCut) stop.mask = masks;
+    if (kind && (*kind & (kOffers | kTallies)) != 0) stop.offer = offers;
+    BranchInst::Create(end, block);
+  }
+  stop.place =
+      places->getNumIncomingValues() == 0 ? builder_.getInt32(kExited) : places->hasConstantValue();
+  if (stop.place == nullptr) stop.place = places;
+  return stop;
+}
+
+void Pieces::note(const Stop& stop, const Lane& lane) {
+  for (const auto& [array, value] : {std::pair(kPlacesArray, stop.place),
+                                     {kMasksArray, stop.mask},
+                                     {kOutboxArray, stop.offer}}) {
+    if (value != nullptr)
+      builder_.CreateStore(
+          value, builder_.CreateInBoundsGEP(value->getType(), rowOf(array, lane), lane.lane));
+  }
 }
 
 Value* Pieces::frameOf(AllocaInst* slot, const Lane& lane) {
@@ -130,7 +154,6 @@ Value* Pieces::frameOf(AllocaInst* slot, const Lane& lane) {
 }
 
 Value* Pieces::rowOf(uint64_t array, const Lane& lane) {
-  if (Value* own = lane.ownRows.lookup(array)) return own;
   Value* words = builder_.CreateCall(kernel_.getParent()->getFunction(kArray),
                                      {builder_.getInt32(array), builder_.getInt32(0)});
   return builder_.CreateInBoundsGEP(builder_.getInt32Ty(), words, lane.first);
@@ -160,19 +183,15 @@ void Pieces::addFrames(AllocaInst& slot) {
   frameBytes_ += *frames_[&slot]->getAllocationSize(layout);
 }
 
-/// Gives the piece its own slot for each kept value that it uses. Returns those that it sets.
-SmallVector<const DemotedValue*> Pieces::loadKeptValues(const Blocks& blocks, const Lane& lane,
-                                                        ValueToValueMapTy& copies) {
-  SmallVector<const DemotedValue*> written;
+/// Gives the piece its own slot for each kept value that it uses.
+void Pieces::loadKeptValues(const Blocks& blocks, const Lane& lane, ValueToValueMapTy& copies) {
   for (const DemotedValue& value : kept_) {
     if (!isAccessedIn(value, blocks)) continue;
     Type* type = value.slot->getAllocatedType();
     AllocaInst* own = allocate(type, value.slot->getAlign());
     copies[value.slot] = own;
     if (value.liveInto.contains(blocks.front())) copy(type, frameOf(value.slot, lane), own);
-    if (isAccessedIn<StoreInst>(value, blocks)) written.push_back(&value);
   }
-  return written;
 }
 
 void Pieces::copyPrologue(const Blocks& blocks, const Lane& lane, ValueToValueMapTy& copies) {
@@ -188,8 +207,10 @@ void Pieces::copyPrologue(const Blocks& blocks, const Lane& lane, ValueToValueMa
     if (!needed.contains(&original) || copies.count(&original) != 0) continue;
     if (auto* slot = dyn_cast<AllocaInst>(&original)) {
       copies[slot] = frameOf(slot, lane);
-    } else if (calleeName(original) == kRow) {
-      copies[&original] = rowOf(cast<ConstantInt>(original.getOperand(0))->getZExtValue(), lane);
+    } else if (calleeName(original) == kLastOffers) {
+      copies[&original] = lane.ownOffers != nullptr ? lane.ownOffers : rowOf(kInboxArray, lane);
+    } else if (calleeName(original) == "__block_warp") {
+      copies[&original] = builder_.CreateExactUDiv(lane.first, builder_.getInt32(kWarpSize));
     } else {
       Instruction* copy = builder_.Insert(original.clone());
       copies[&original] = copy;
@@ -202,7 +223,6 @@ void Pieces::copyPrologue(const Blocks& blocks, const Lane& lane, ValueToValueMa
 void Pieces::adapt(Instruction& copy, const Lane& lane, ValueToValueMapTy& copies) {
   RemapInstruction(&copy, copies, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges);
   const StringRef name = calleeName(copy);
-  if (name == "__block_first_of_warp") copy.replaceAllUsesWith(lane.first);
   if (name == "__block_lane") copy.replaceAllUsesWith(lane.lane);
   if (name == "__block_group") copy.replaceAllUsesWith(lane.group);
   if (name == "__block_tally") copy.replaceAllUsesWith(lane.tally);

@@ -14,9 +14,16 @@ struct Lane {
   llvm::Value* lane;
   llvm::Value* group;
   llvm::Value* tally;
-  /// Arrays by lane that stand in for the block's: for the slots of kept values, and for rows.
+  /// Arrays by lane that stand in for the block's: for kept values, and for the last offers.
   llvm::DenseMap<llvm::AllocaInst*, llvm::Value*> ownSlots{0};
-  llvm::DenseMap<uint64_t, llvm::Value*> ownRows{0};
+  llvm::Value* ownOffers = nullptr;
+};
+
+/// Where a thread stopped. The mask and the offer are null if no cut that it can reach has one.
+struct Stop {
+  llvm::Value* place = nullptr;
+  llvm::Value* mask = nullptr;
+  llvm::Value* offer = nullptr;
 };
 
 /// Writes copies of pieces into the kernel that runs them. What a thread keeps across a cut lies in
@@ -29,13 +36,17 @@ class Pieces {
   const llvm::MapVector<llvm::BasicBlock*, uint32_t>& places() const { return places_; }
   uint64_t frameBytes() const { return frameBytes_; }
   llvm::ArrayRef<DemotedValue> kept() const { return kept_; }
+  /// The slots of the kept values that those blocks set, and that the last piece's exits need.
+  llvm::SmallVector<llvm::AllocaInst*> resultsOf(const llvm::SetVector<llvm::BasicBlock*>& blocks,
+                                                 llvm::BasicBlock* last) const;
 
   /// Where the piece may stop: the starts of other pieces, and null for the thread's end.
   static llvm::SetVector<llvm::BasicBlock*> exitsOf(llvm::BasicBlock* start);
 
-  /// Runs one thread from `start` to its next cut, and returns that cut's place.
-  llvm::Value* emit(llvm::BasicBlock* start, const Lane& lane);
-  void notePlace(llvm::Value* place, const Lane& lane);
+  /// Runs one thread from `start` to its next cut.
+  Stop emit(llvm::BasicBlock* start, const Lane& lane);
+  /// Tells the scheduler.
+  void note(const Stop& stop, const Lane& lane);
 
   llvm::Value* frameOf(llvm::AllocaInst* slot, const Lane& lane);
   /// The part of one of the block's arrays that belongs to the lane's warp.
@@ -48,8 +59,8 @@ class Pieces {
   using Blocks = llvm::SetVector<llvm::BasicBlock*>;
 
   void addFrames(llvm::AllocaInst& slot);
-  llvm::SmallVector<const DemotedValue*> loadKeptValues(const Blocks& blocks, const Lane& lane,
-                                                        llvm::ValueToValueMapTy& copies);
+  void loadKeptValues(const Blocks& blocks, const Lane& lane, llvm::ValueToValueMapTy& copies);
+  Stop joinExits(const Blocks& originals, llvm::ArrayRef<llvm::BasicBlock*> blocks);
   void copyPrologue(const Blocks& blocks, const Lane& lane, llvm::ValueToValueMapTy& copies);
   static void adapt(llvm::Instruction& copy, const Lane& lane, llvm::ValueToValueMapTy& copies);
 

@@ -35,7 +35,7 @@ void HiddenParameter::replaceVariable(GlobalVariable& variable, uint64_t offset)
   }
 }
 
-bool HiddenParameter::thread(Align alignment) {
+bool HiddenParameter::thread(Align alignment, ArrayRef<Attribute::AttrKind> attributes) {
   const Functions users = functionsReaching(module_, [&](Instruction& instruction) {
     return placeholders_.lookup(instruction.getFunction()) == &instruction;
   });
@@ -50,6 +50,7 @@ bool HiddenParameter::thread(Align alignment) {
       argument.replaceAllUsesWith(fresh->getArg(argument.getArgNo()));
     Argument* hidden = fresh->getArg(old->arg_size());
     hidden->addAttr(Attribute::getWithAlignment(old->getContext(), alignment));
+    for (const Attribute::AttrKind attribute : attributes) hidden->addAttr(attribute);
     if (isKernel(*fresh)) noteParameter(*hidden, {kind_});
     if (Instruction* placeholder = placeholders_.lookup(old)) replaceAndErase(*placeholder, hidden);
     extended.push_back(fresh);

@@ -18,7 +18,7 @@ class HiddenParameter {
   void replaceVariable(llvm::GlobalVariable& variable, uint64_t offset);
 
   /// Returns whether any function asked.
-  bool thread(llvm::Align alignment);
+  bool thread(llvm::Align alignment, llvm::ArrayRef<llvm::Attribute::AttrKind> attributes = {});
 
  private:
   llvm::Module& module_;

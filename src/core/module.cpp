@@ -168,7 +168,7 @@ void Module::buildIfEager(Context& context) {
   if (!buildsEagerly()) return;
   for (const spirv::KernelRecord& kernel : record().kernels) {
     try {
-      function(kernel.name, hipErrorNotFound).on(context).code.info();
+      function(kernel.name, hipErrorNotFound).on(context).code.prepare({32});
       log::debug("built ", demangle(kernel.name), " ahead of its launch");
     } catch (const std::exception& error) {
       log::warning(error.what());

@@ -1,5 +1,6 @@
 hipspire_add_program(language_test
-  SOURCES arguments_test.hip atomics_test.hip calls_test.hip memory_test.hip types_test.hip
+  SOURCES arguments_test.hip atomics_test.hip calls_test.hip managed_test.hip memory_test.hip
+          types_test.hip
   LIBRARIES GTest::gtest_main)
 hipspire_add_device_test(language_test)
 

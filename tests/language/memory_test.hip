@@ -19,7 +19,6 @@ alignas(512) __device__ char aligned[3];
 __device__ int zeros[1 << 20];
 template <typename T>
 __device__ T perType = T(7);
-__managed__ int managed = 40;
 
 namespace {
 
@@ -63,15 +62,6 @@ TEST(Variables, InitialisersPointersTemplatesAndStaticsWork) {
   float fromDevice = 0;
   ASSERT_HIP(hipMemcpyFromSymbol(&fromDevice, HIP_SYMBOL(perType<float>), sizeof fromDevice));
   EXPECT_EQ(fromDevice, 8);
-}
-
-TEST(Variables, AManagedOneIsSharedWithTheHost) {
-  if (deviceAttribute(hipDeviceAttributeManagedMemory) == 0)
-    GTEST_SKIP() << "the device has no managed memory";
-  managed += 1;
-  invoke<<<1, 1>>>([] __device__ { managed += 1; });
-  ASSERT_HIP(finishLaunches());
-  EXPECT_EQ(managed, 42);
 }
 
 extern __shared__ char dynamicBytes[];

@@ -36,6 +36,12 @@ define ptx_kernel void @printer() {
   ret void
 }
 
+; CHECK: @reader(ptr addrspace(1) noalias readonly align 8 "hipspire-parameter"="module-data 0+0"
+define ptx_kernel void @reader() {
+  %value = load i64, ptr addrspace(4) @constant
+  ret void
+}
+
 ; CHECK: @bystander() {
 define ptx_kernel void @bystander() {
   ret void

@@ -31,6 +31,40 @@ TEST(Barriers, OrderMemoryAfterSomeThreadsHaveReturned) {
   });
 }
 
+__global__ void permute(int way, int rounds, unsigned* out) {
+  __shared__ unsigned values[64];
+  unsigned value = threadIdx.x;
+  const auto takeFrom = [&](unsigned thread) {
+    values[threadIdx.x] = value;
+    __syncthreads();
+    value = values[thread % 64];
+    __syncthreads();
+  };
+  switch (way) {
+    case 0:
+      takeFrom(63 - threadIdx.x);
+      break;
+    case 1:
+      for (int round = 0; round < rounds; ++round) takeFrom(threadIdx.x + 1);
+      break;
+    case 2:
+      value = 7;
+      break;
+    default:
+      return;
+  }
+  out[threadIdx.x] = value;
+}
+
+TEST(Barriers, MayLieInTheCasesOfASwitch) {
+  const DeviceBuffer<unsigned> out(64);
+  for (const auto& [way, expected] : {std::pair(0, 62U), {1, 4U}, {2, 7U}, {3, 7U}}) {
+    permute<<<1, 64>>>(way, 3, out.data());
+    ASSERT_HIP(finishLaunches());
+    EXPECT_EQ(out.read()[1], expected) << "case " << way;
+  }
+}
+
 __device__ void warpSynchronousSum(unsigned thread, Log& log) {
   __shared__ unsigned values[64];
   values[thread] = thread;

@@ -77,6 +77,9 @@ class DeviceKernel::Builds {
     return built != nullptr ? *built : forBlock({kWarpSize});
   }
 
+  /// Such a kernel is built for each block shape, and no answer about it depends on the build.
+  bool isAlwaysSerial() const { return formFor({kWarpSize}).kind == Kind::SerialBlock; }
+
   const spirv::KernelRecord& record;
   LaunchResources& resources;
   const backend::DeviceInfo& device = resources.device().info();
@@ -97,16 +100,16 @@ class DeviceKernel::Builds {
   /// Whether the device's own barriers and subgroups are certain to behave as CUDA's do.
   bool isNativeRight(Extent block) const {
     if (device.codeFormat == backend::CodeFormat::Ptx) return true;
+    if (record.synchronisation == Synchronisation::None) return true;
+    if (blockFormSetting_ == "serial" || blockFormSetting_ == "parallel") return false;
     if (record.synchronisation == Synchronisation::BranchedBarriers)
       return !device.breaksBranchedBarriers;
     if (record.synchronisation != Synchronisation::UniformWarps) {
       return record.synchronisation != Synchronisation::Divergent;
     }
     // A CPU's subgroups would be right too, but the serial form is several times as fast.
-    const bool prefersNative =
-        blockFormSetting_ == "avoid" ||
-        (blockFormSetting_ == "auto" && device.type != backend::DeviceType::Cpu);
-    return prefersNative && block.volume() == block.x && block.x % kWarpSize == 0;
+    if (blockFormSetting_ == "auto" && device.type == backend::DeviceType::Cpu) return false;
+    return block.volume() == block.x && block.x % kWarpSize == 0;
   }
 
   const Built* find(const KernelForm& form) const {
@@ -217,18 +220,18 @@ std::shared_ptr<void> DeviceKernel::launch(backend::Queue& queue, const KernelLa
 }
 
 backend::KernelInfo DeviceKernel::info() {
-  const Built& built = builds_->any();
-  backend::KernelInfo info = built.kernel->info();
+  backend::KernelInfo info = builds_->isAlwaysSerial()
+                                 ? backend::KernelInfo{.maxWorkGroupSize = kMaxBlockSize}
+                                 : builds_->any().kernel->info();
   const uint32_t bound = builds_->record.maxThreadsPerBlock;
-  if (built.form.kind == Kind::SerialBlock) info.maxWorkGroupSize = kMaxBlockSize;
   info.maxWorkGroupSize =
       std::min({info.maxWorkGroupSize, kMaxBlockSize, bound != 0 ? bound : kMaxBlockSize});
   return info;
 }
 
 uint32_t DeviceKernel::residentBlocks(uint32_t blockSize, size_t dynamicSharedBytes) {
-  const Built& built = builds_->any();
-  return built.kernel->residentGroups(workGroupOf(built.form, {blockSize}).x, dynamicSharedBytes);
+  if (builds_->isAlwaysSerial()) return 1;
+  return builds_->any().kernel->residentGroups(blockSize, dynamicSharedBytes);
 }
 
 }  // namespace hipspire::core

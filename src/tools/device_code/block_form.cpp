@@ -25,8 +25,7 @@ void linkScheduler(Module& module, BlockScheduler scheduler) {
 /// Pieces are cut from one function, and only there is it known which thread is running.
 void inlineThreadCode(Module& module) {
   for (Function* function : passes::functionsReaching(module, [](Instruction& call) {
-         const StringRef name = passes::calleeName(call);
-         return name.starts_with("__block_") || passes::isIndexImport(name);
+         return passes::calleeName(call).starts_with("__block_");
        })) {
     if (passes::isKernel(*function) || function->getName() == passes::kSchedule) continue;
     function->setLinkage(GlobalValue::InternalLinkage);
@@ -60,10 +59,15 @@ void lowerToBlockForm(Module& module, BlockScheduler scheduler, Extent block) {
                                 sizes[cast<ConstantInt>(call->getArgOperand(0))->getZExtValue()]));
   }
   runPasses(module,
-            "function(sroa,early-cse,instsimplify,simplifycfg,loop-simplify),hipspire-cuts,"
+            "function(sroa,instsimplify,simplifycfg,early-cse),hipspire-split-lane,"
+            "function(adce,simplifycfg,loop-simplify),hipspire-cuts,"
             "hipspire-block-form,"
             "function(sroa,instsimplify,sroa,early-cse,adce,simplifycfg),globaldce");
-  if (scheduler == BlockScheduler::Serial) runPasses(module, "hipspire-outline-kernel");
+  // PoCL would leave a branch on the warp inside the loop over lanes, and not vectorise it.
+  if (scheduler == BlockScheduler::Serial)
+    runPasses(
+        module,
+        "function(loop-mssa(licm,simple-loop-unswitch<nontrivial>),instsimplify,adce,simplifycfg)");
 
   for (const auto& [name, import] :
        {std::pair<StringRef, StringRef>("__block_work_item", "__hipspire_thread_id_x"),

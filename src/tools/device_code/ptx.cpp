@@ -1,7 +1,9 @@
 #include "tools/device_code/ptx.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -122,6 +124,12 @@ void linkLibraries(Module& module, uint32_t architecture) {
   };
   if (none_of(module, isFromLibdevice)) return;
   linkLibrary(module, findLibdevice());
+  // As under nvcc. Where libdevice needs a rounded product, it says so with an intrinsic.
+  for (Function& function : make_filter_range(module, isFromLibdevice)) {
+    for (BinaryOperator* operation : passes::collect<BinaryOperator>(function)) {
+      if (isa<FPMathOperator>(operation)) operation->setHasAllowContract(true);
+    }
+  }
   // libdevice asks how exact to be, and LLVM would answer that approximations will do.
   for (CallInst* call : passes::callsOf(module, "__nvvm_reflect")) {
     StringRef question;
@@ -132,14 +140,27 @@ void linkLibraries(Module& module, uint32_t architecture) {
   }
 }
 
+/// LLVM would make five instructions of it.
+void useCopysignInstruction(Module& module) {
+  for (const auto& [type, code, constraints] :
+       {std::tuple("f32", "copysign.f32 $0, $2, $1;", "=f,f,f"),
+        {"f64", "copysign.f64 $0, $2, $1;", "=d,d,d"}}) {
+    for (CallInst* call : passes::callsOf(module, concat("llvm.copysign.", type)))
+      call->setCalledOperand(InlineAsm::get(call->getFunctionType(), code, constraints, false));
+  }
+}
+
 }  // namespace
 
 std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
                          uint32_t architecture) {
   architecture = knownArchitecture(architecture);
+  // Addresses of shared memory then take one register. LLVM has no other way to ask for it.
+  cl::getRegisteredOptions()["nvptx-short-ptr"]->addOccurrence(0, "", "true");
   const auto target = nvptxTarget(whole.getTargetTriple(), architecture);
   const auto module = extract(whole, record.name);
   runPasses(*module, "globaldce");
+  module->setDataLayout(target->createDataLayout());
   linkLibraries(*module, architecture);
 
   Function* kernel = adaptParameters(*module->getFunction(record.name), record);
@@ -152,7 +173,9 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
     if (!function.isDeclaration() && &function != kernel)
       function.setLinkage(GlobalValue::InternalLinkage);
   }
-  runPasses(*module, "always-inline,function(infer-address-spaces),default<O3>", target.get());
+  runPasses(*module,
+            "always-inline,function(infer-address-spaces),hipspire-array-loops,default<O3>",
+            target.get());
   for (const Function& function : *module) {
     if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty()) {
       throw hipspire::Error(Failure::NotSupported, record.name, " calls ", function.getName().str(),
@@ -160,6 +183,7 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
     }
   }
 
+  useCopysignInstruction(*module);
   SmallString<0> text;
   raw_svector_ostream stream(text);
   legacy::PassManager passes;
