@@ -12,8 +12,8 @@ FIXED u32 __block_warp(void);
 FIXED u32 __block_lane(void);
 /// The mask and the offer count only where the kind of cut has them.
 __attribute__((nomerge)) void __block_cut(u32 kind, u32 mask, u32 offer);
-/// The offers of the warp's lanes at the last cut.
-FIXED const STATE u32* __block_offers(void);
+/// A lane's offer at the last cut. Where that lies differs from piece to piece.
+__attribute__((pure)) u32 __block_offered(u32 lane);
 /// The lanes that were let go at the last cut, and its tally.
 __attribute__((pure)) u32 __block_group(void);
 __attribute__((pure)) u32 __block_tally(void);
@@ -67,9 +67,7 @@ HELPER u32 vote(u32 mask, u32 predicate) {
   return __block_tally();
 }
 
-HELPER u32 offeredBy(Exchange offers, u32 lane) {
-  return (void)offers, __block_offers()[lane & 31];
-}
+HELPER u32 offeredBy(Exchange offers, u32 lane) { return (void)offers, __block_offered(lane & 31); }
 HELPER u32 present(Exchange offers) { return offers; }
 HELPER void finish(void) {}
 

@@ -10,13 +10,9 @@ using namespace llvm;
 namespace hipspire::passes {
 namespace {
 
-constexpr StringLiteral kLastOffers = "__block_offers";
-
 bool isFixedForThread(const Instruction& instruction) {
   const StringRef name = calleeName(instruction);
-  if (isIndexImport(name) || name == kLastOffers || name == "__block_warp" ||
-      name == "__block_lane")
-    return true;
+  if (isIndexImport(name) || name == "__block_warp" || name == "__block_lane") return true;
   const bool isCheap =
       isa<BinaryOperator, CastInst, ICmpInst, SelectInst, GetElementPtrInst>(instruction) &&
       !instruction.getType()->isFloatingPointTy();
@@ -207,8 +203,6 @@ void Pieces::copyPrologue(const Blocks& blocks, const Lane& lane, ValueToValueMa
     if (!needed.contains(&original) || copies.count(&original) != 0) continue;
     if (auto* slot = dyn_cast<AllocaInst>(&original)) {
       copies[slot] = frameOf(slot, lane);
-    } else if (calleeName(original) == kLastOffers) {
-      copies[&original] = lane.ownOffers != nullptr ? lane.ownOffers : rowOf(kInboxArray, lane);
     } else if (calleeName(original) == "__block_warp") {
       copies[&original] = builder_.CreateExactUDiv(lane.first, builder_.getInt32(kWarpSize));
     } else {
@@ -226,6 +220,12 @@ void Pieces::adapt(Instruction& copy, const Lane& lane, ValueToValueMapTy& copie
   if (name == "__block_lane") copy.replaceAllUsesWith(lane.lane);
   if (name == "__block_group") copy.replaceAllUsesWith(lane.group);
   if (name == "__block_tally") copy.replaceAllUsesWith(lane.tally);
+  if (name != "__block_offered") return;
+  const IRBuilder<>::InsertPointGuard guard(builder_);
+  builder_.SetInsertPoint(&copy);
+  Value* offers = lane.ownOffers != nullptr ? lane.ownOffers : rowOf(kInboxArray, lane);
+  copy.replaceAllUsesWith(builder_.CreateLoad(
+      copy.getType(), builder_.CreateInBoundsGEP(copy.getType(), offers, copy.getOperand(0))));
 }
 
 }  // namespace hipspire::passes

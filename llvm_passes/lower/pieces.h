@@ -62,7 +62,7 @@ class Pieces {
   void loadKeptValues(const Blocks& blocks, const Lane& lane, llvm::ValueToValueMapTy& copies);
   Stop joinExits(const Blocks& originals, llvm::ArrayRef<llvm::BasicBlock*> blocks);
   void copyPrologue(const Blocks& blocks, const Lane& lane, llvm::ValueToValueMapTy& copies);
-  static void adapt(llvm::Instruction& copy, const Lane& lane, llvm::ValueToValueMapTy& copies);
+  void adapt(llvm::Instruction& copy, const Lane& lane, llvm::ValueToValueMapTy& copies);
 
   llvm::Function& kernel_;
   llvm::IRBuilder<>& builder_;

@@ -94,6 +94,21 @@ TEST(Warps, MeetInBranchesLoopsAndCalledFunctions) {
   });
 }
 
+__device__ void twiceFromOneLane(unsigned thread, Log& log) {
+#pragma nounroll
+  for (unsigned source = 0; source < 2; ++source) {
+    const unsigned first = __shfl_sync(kAllLanes, thread, source);
+    const unsigned second = __shfl_sync(kAllLanes, thread + 100, source);
+    const unsigned third = __shfl_sync(kAllLanes, thread + 200, source);
+    log(first, second, third, __shfl_sync(kAllLanes, thread + 300, source));
+  }
+}
+
+TEST(Warps, ShufflesFromOneLaneEachGetTheirOwnValue) {
+  expectLogs<twiceFromOneLane>(32,
+                               [](unsigned, Log& log) { log(0, 100, 200, 300, 1, 101, 201, 301); });
+}
+
 __device__ void activeLanes(unsigned thread, Log& log) {
   log(__activemask(), __ballot_sync(kAllLanes, 1));
   if (thread % 3 == 0) log(__activemask());
