@@ -64,6 +64,7 @@ void lowerToBlockForm(Module& module, BlockScheduler scheduler, Extent block) {
             "hipspire-block-form,"
             "function(sroa,instsimplify,sroa,early-cse,adce,simplifycfg),globaldce");
   // PoCL would leave a branch on the warp inside the loop over lanes, and not vectorise it.
+  setLlvmOption("enable-unswitch-cost-multiplier", "false");
   if (scheduler == BlockScheduler::Serial)
     runPasses(
         module,

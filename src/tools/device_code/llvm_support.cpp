@@ -112,6 +112,10 @@ void linkLibrary(llvm::Module& module, const std::filesystem::path& path) {
     throw Reported();
 }
 
+void setLlvmOption(llvm::StringRef name, llvm::StringRef value) {
+  llvm::cl::getRegisteredOptions()[name]->addOccurrence(0, name, value);
+}
+
 void runPasses(llvm::Module& module, const std::string& pipeline, llvm::TargetMachine* target) {
   passes::runPipeline(module, pipeline, target);
   if (module.getContext().getDiagHandlerPtr()->HasErrors) throw Reported();

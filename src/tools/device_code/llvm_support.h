@@ -24,6 +24,9 @@ std::unique_ptr<llvm::Module> readModule(const std::filesystem::path& path,
 /// Links in what `module` uses of a library.
 void linkLibrary(llvm::Module& module, const std::filesystem::path& path);
 
+/// Sets one of LLVM's command-line options, for what has no other way in.
+void setLlvmOption(llvm::StringRef name, llvm::StringRef value);
+
 /// Runs a pipeline, and throws if it reported an error.
 void runPasses(llvm::Module& module, const std::string& pipeline,
                llvm::TargetMachine* target = nullptr);

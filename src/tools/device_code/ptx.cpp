@@ -3,7 +3,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/LegacyPassManager.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -155,8 +154,8 @@ void useCopysignInstruction(Module& module) {
 std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
                          uint32_t architecture) {
   architecture = knownArchitecture(architecture);
-  // Addresses of shared memory then take one register. LLVM has no other way to ask for it.
-  cl::getRegisteredOptions()["nvptx-short-ptr"]->addOccurrence(0, "", "true");
+  // Addresses of shared memory then take one register.
+  setLlvmOption("nvptx-short-ptr", "true");
   const auto target = nvptxTarget(whole.getTargetTriple(), architecture);
   const auto module = extract(whole, record.name);
   runPasses(*module, "globaldce");
