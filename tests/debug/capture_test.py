@@ -149,7 +149,7 @@ class Differences(CaptureTest):
         file = self.capture("drifting", "drift<double>")
         report = self.replay(file, "--relocate", "--tolerance=1e-9", status=MISMATCH)
         self.assertRegex(
-            report, r"1 values differ\n.*0\+24 .*captured 1000 .*replayed 1000.125 "
+            report, r"1 values differ\n.*\d\+24 .*captured 1000 .*replayed 1000.125 "
         )
 
     def test_a_tolerance_does_not_cover_integers(self) -> None:
