@@ -44,7 +44,6 @@ void Device::reset() {
   }
   preferences_.flags = hipDeviceScheduleAuto;
   preferences_.cache = hipFuncCachePreferNone;
-  preferences_.banks = hipSharedMemBankSizeFourByte;
 }
 
 }  // namespace hipspire::core

@@ -38,7 +38,6 @@ class Device : public Published<Device, hipCtx_t, hipErrorInvalidContext> {
   struct Preferences {
     std::atomic<unsigned> flags = hipDeviceScheduleAuto;
     std::atomic<hipFuncCache_t> cache = hipFuncCachePreferNone;
-    std::atomic<hipSharedMemConfig> banks = hipSharedMemBankSizeFourByte;
   };
   Preferences& preferences() { return preferences_; }
 
