@@ -72,6 +72,13 @@ size_t heapBytes() {
   return size_t(heap.uordblks) + size_t(heap.hblkhd);
 }
 
+/// What drivers may keep for reuse. With regular command lists that is a list for each command by
+/// which the host has ever been ahead, up to a bound.
+size_t allowanceForReuse() {
+  const char* const immediate = std::getenv("CHIP_L0_IMM_CMD_LISTS");
+  return size_t{immediate != nullptr && *immediate == '0' ? 16U : 2U} << 20;
+}
+
 /// Makes `count` objects of a kind, uses them, and calls `atPeak` before it destroys them.
 using Job = void (*)(size_t count, const std::function<void()>& atPeak);
 
@@ -146,7 +153,7 @@ void expectGrowthInStep(const char* objects, size_t usualCount, Job job) {
   const Cost tenfold = costOf(10 * count);
   std::printf("%zu %s: %.0f bytes, %.3f s; ten times as many: %.0f bytes, %.3f s\n", count, objects,
               usual.bytes, usual.seconds, tenfold.bytes, tenfold.seconds);
-  EXPECT_LT(tenfold.bytes, 15 * std::max(usual.bytes, 0.0) + (1 << 20)) << objects;
+  EXPECT_LT(tenfold.bytes, 15 * std::max(usual.bytes, 0.0) + allowanceForReuse()) << objects;
 }
 
 TEST(Load, MemoryGrowsInStepWithTheJob) {
@@ -182,7 +189,7 @@ TEST(Load, ManyThreadsAndStreamsGiveRightResultsInFlatMemory) {
   threads.clear();
   std::printf("heap after the second round: %zu bytes; after the last: %zu\n", heap[1],
               heap.back());
-  EXPECT_LT(heap.back(), heap[1] + (size_t{1} << 20));
+  EXPECT_LT(heap.back(), heap[1] + allowanceForReuse());
 }
 
 }  // namespace
