@@ -6,11 +6,16 @@ exact at the centre, so a piece centred on a zero of f has a small relative erro
 """
 
 import textwrap
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from mpmath import mp, mpf
+from mpmath import mp, mpf  # type: ignore[import-not-found]
+
+Number = Any  # mpmath has no annotations
+Function = Callable[[Number], Number]
 
 mp.dps = 60
 NODES = 32
@@ -20,15 +25,15 @@ NODES = 32
 class Fit:
     name: str
     meaning: str
-    function: object
+    function: Function
     end: float
     first_end: float = 0  # zero for a single polynomial
     start: float = 0
-    zeros: tuple = ()
+    zeros: tuple[Number, ...] = ()
     float_end: float = 0  # where float needs less of the range
 
 
-def erfcx(x):
+def erfcx(x: Number) -> Number:
     return (
         mp.hyperu(0.5, 0.5, x * x) / mp.sqrt(mp.pi)
         if x > 20
@@ -36,24 +41,26 @@ def erfcx(x):
     )
 
 
-def erfcinv_of_log(w):
+def erfcinv_of_log(w: Number) -> Number:
     return mp.findroot(lambda y: mp.log(mp.erfc(y)) + w, mp.sqrt(w))
 
 
-def with_limit(function, at_zero):
+def with_limit(function: Function, at_zero: Number) -> Function:
     return lambda u: function(u) if u else mpf(at_zero)
 
 
-def of_root(function, at_zero):
+def of_root(function: Function, at_zero: Number) -> Function:
     return with_limit(lambda u: function(mp.sqrt(u)), at_zero)
 
 
-def series_tail(first):
+def series_tail(first: int) -> Function:
     """The sine's or cosine's series from the given power on, over that power."""
-    return lambda u: -mp.fsum((-u) ** k / mp.factorial(first + 2 * k) for k in range(30))
+    return lambda u: (
+        -mp.fsum((-u) ** k / mp.factorial(first + 2 * k) for k in range(30))
+    )
 
 
-def hankel(order):
+def hankel(order: int) -> Function:
     """P + iQ of Hankel's form, as a function of x."""
     return lambda x: (
         mp.hankel1(order, x)
@@ -62,17 +69,17 @@ def hankel(order):
     )
 
 
-def bessel_fits(n):
-    def j(x):
+def bessel_fits(n: int) -> list[Fit]:
+    def j(x: Number) -> Number:
         return mp.besselj(n, x)
 
-    def y(x):
+    def y(x: Number) -> Number:
         return mp.bessely(n, x)
 
-    def regular(x):
+    def regular(x: Number) -> Number:
         return (y(x) - 2 / mp.pi * (mp.log(x) * j(x) - n / x)) / x**n
 
-    def growth(u):
+    def growth(u: Number) -> Number:
         return mp.besseli(n, 1 / u) * mp.exp(8 - 1 / u) / mp.sqrt(u)
 
     form = hankel(n)
@@ -110,11 +117,23 @@ def bessel_fits(n):
     ]
 
 
-def all_fits():
+def all_fits() -> list[Fit]:
     root_pi = mp.sqrt(mp.pi)
     return [
-        Fit("sineTail", "(sin(s) - s) / s^3 at x = s^2", series_tail(3), 0.625, start=-0.125),
-        Fit("cosineTail", "(cos(s) - 1) / s^2 at x = s^2", series_tail(2), 0.625, start=-0.125),
+        Fit(
+            "sineTail",
+            "(sin(s) - s) / s^3 at x = s^2",
+            series_tail(3),
+            0.625,
+            start=-0.125,
+        ),
+        Fit(
+            "cosineTail",
+            "(cos(s) - 1) / s^2 at x = s^2",
+            series_tail(2),
+            0.625,
+            start=-0.125,
+        ),
         Fit("erfNear", "erf(x)", mp.erf, 6, first_end=0.5),
         Fit("erfcxNear", "erfcx(x)", erfcx, 8, first_end=0.25),
         Fit(
@@ -144,12 +163,12 @@ def all_fits():
     ]
 
 
-def rounded(x, precision):
+def rounded(x: Number, precision: int) -> Number:
     with mp.workprec(precision):
         return +mpf(x)
 
 
-def intervals(fit, precision):
+def intervals(fit: Fit, precision: int) -> Iterator[tuple[Number, Number]]:
     end = fit.float_end if fit.float_end and precision == 24 else fit.end
     low, high = mpf(fit.start), mpf(fit.first_end or end)
     while low < end:
@@ -157,14 +176,16 @@ def intervals(fit, precision):
         low, high = high, high + mp.ldexp(1, mp.frexp(high)[1] - 3)
 
 
-def centre_of(fit, low, high):
+def centre_of(fit: Fit, low: Number, high: Number) -> Number:
     middle = (low + high) / 2
     near = (zero for zero in fit.zeros if abs(zero - middle) < high - low)
     return next(near, middle if low > 0 else 0)
 
 
 class Piece:
-    def __init__(self, function, low, high, centre):
+    def __init__(
+        self, function: Function, low: Number, high: Number, centre: Number
+    ) -> None:
         self.centre, self.value = centre, function(centre)
         low, high = min(low, centre), max(high, centre)
         self.radius, self.shift = (high - low) / 2, (low + high) / 2 - centre
@@ -180,7 +201,7 @@ class Piece:
         ]
         self.sensitivity = max(abs(t / value) for value, t in zip(values, offsets))
 
-    def degree_for(self, precision):
+    def degree_for(self, precision: int) -> int:
         """How many terms of the series keep the relative error under a sixteenth of an ulp."""
         limit = mp.ldexp(1, -precision - 3) / self.sensitivity
         return next(
@@ -189,10 +210,10 @@ class Piece:
             if mp.fsum(self.series[n:], absolute=True) < limit
         )
 
-    def coefficients(self, degree):
+    def coefficients(self, degree: int) -> list[Number]:
         """Highest first."""
 
-        def slope(t):
+        def slope(t: Number) -> Number:
             x = (t - self.shift) / self.radius
             return mp.fsum(
                 c * mp.chebyt(k, x) for k, c in enumerate(self.series[:degree])
@@ -202,8 +223,8 @@ class Piece:
         return [*mp.chebyfit(slope, interval, degree), self.value]
 
 
-def source_of(fit, function, precision):
-    def literal(x):
+def source_of(fit: Fit, function: Function, precision: int) -> str:
+    def literal(x: Number) -> str:
         x = float(rounded(x, precision))
         return f"{x:.8e}F" if precision == 24 else repr(x)
 
@@ -232,7 +253,7 @@ def source_of(fit, function, precision):
     )
 
 
-def main():
+def main() -> None:
     fits = [(fit, cache(fit.function)) for fit in all_fits()]
     for name, precision in (("float", 24), ("double", 53)):
         text = "".join(source_of(fit, function, precision) for fit, function in fits)

@@ -24,7 +24,9 @@ MEETS = re.compile(r"__(activemask|all|any|ballot|match|reduce|shfl|sync|uni_)")
 
 # In clang's tree, two characters of margin make one level.
 NODE = re.compile(r"(?P<margin>[|` ]*)-(?P<kind>\w+) ")
-FUNCTION = re.compile(r" (?P<name>operator(?:[^\w ]+| new| delete)(?:\[\])?|\w+) '(?P<type>[^']+)'")
+FUNCTION = re.compile(
+    r" (?P<name>operator(?:[^\w ]+| new| delete)(?:\[\])?|\w+) '(?P<type>[^']+)'"
+)
 
 
 def device_functions(tree):
