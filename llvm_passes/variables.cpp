@@ -160,14 +160,17 @@ void moveVariablesToSegment(Module& module) {
 
   HiddenParameter segment(module, spirv::ParameterRecord::Kind::ModuleData, kGlobal);
   for (const auto& [variable, offset] : offsets) variable->setInitializer(nullptr);
-  // The same address again, through which a device's compiler sees that nothing is written.
-  HiddenParameter readOnly(module, spirv::ParameterRecord::Kind::ModuleData, kGlobal);
-  for (const auto& [variable, offset] : offsets) {
-    (isReadOnly(*variable) ? readOnly : segment).replaceVariable(*variable, offset);
-  }
+  const auto replaceVariables = [&](bool readOnly) {
+    for (const auto& [variable, offset] : offsets) {
+      if (isReadOnly(*variable) == readOnly) segment.replaceVariable(*variable, offset);
+    }
+  };
+  replaceVariables(false);
   loadDeviceState(module, segment);
   bool isUsed = segment.thread(Align(data.alignment));
-  isUsed |= readOnly.thread(Align(data.alignment), {Attribute::NoAlias, Attribute::ReadOnly});
+  // The same address again, through which a device's compiler sees that nothing is written.
+  replaceVariables(true);
+  isUsed |= segment.thread(Align(data.alignment), {Attribute::NoAlias, Attribute::ReadOnly});
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     variable.removeDeadConstantUsers();
     if (variable.use_empty()) variable.eraseFromParent();

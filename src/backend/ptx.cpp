@@ -24,6 +24,9 @@ std::string ptxForOpenCl(std::string_view ptx) {
   std::string text(ptx);
   blank(text, ".ptr .global .align ");
   blank(text, ".ptr .align ");
+  // The kernel never reads this parameter, but the driver writes eight bytes to it.
+  constexpr std::string_view kShared = ".u32 .ptr .shared";
+  if (const size_t at = text.find(kShared); at != std::string::npos) text.replace(at, 4, ".u64");
   // OpenCL makes no samplers, so these never run, and its texture mode has no such instruction.
   constexpr std::string_view kSample = "\ttex.2d.";
   for (size_t at = text.find(kSample); at != std::string::npos; at = text.find(kSample, at)) {

@@ -1,6 +1,7 @@
 // usage: intel_gpu_modules TARGET FOLDER
 // Builds each kernel of each program in the folder as the runtime would for an Intel GPU. The
 // target is `driver`, for the Level Zero driver's device, or a device that ocloc knows.
+// That takes long, so without INTEL_GPU_ALL_KERNELS=1 each run builds its own sample of them.
 
 #include <cstdlib>
 #include <functional>
@@ -10,6 +11,7 @@
 #include "core/kernel/kernel_builder.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "support/settings.h"
 
 namespace hipspire {
 namespace {
@@ -83,6 +85,16 @@ std::vector<spirv::FatBinary> fatBinariesIn(const std::filesystem::path& program
   return binaries;
 }
 
+bool isInSample(const core::ModuleCode& code, const std::string& kernel,
+                const std::string& device) {
+  if (std::getenv("INTEL_GPU_ALL_KERNELS") != nullptr) return true;
+  constexpr size_t kOneIn = 16;
+  constexpr size_t kMaxBytes = 32 << 10;
+  return std::hash<std::string>()(kernel + device + settings::choice(settings::Linker)) % kOneIn ==
+             0 &&
+         code.spirv().sliceKernel(kernel).binary.size() <= kMaxBytes;
+}
+
 int buildAll(Compiler& compiler, const std::filesystem::path& folder) {
   size_t lacking = 0;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
@@ -90,6 +102,7 @@ int buildAll(Compiler& compiler, const std::filesystem::path& folder) {
     for (spirv::FatBinary& binary : fatBinariesIn(file)) {
       const core::ModuleCode code(std::move(binary));
       for (const spirv::KernelRecord& kernel : code.binary().record.kernels) {
+        if (!isInSample(code, kernel.name, compiler.info().name)) continue;
         if (!kernel.features.without(compiler.info().features).empty()) {
           ++lacking;
           continue;

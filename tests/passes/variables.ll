@@ -42,6 +42,15 @@ define ptx_kernel void @reader() {
   ret void
 }
 
+; CHECK: @copier({{.*}} [[SEGMENT:%[0-9]+]], ptr addrspace(1) noalias {{.*}} [[READ_ONLY:%[0-9]+]])
+; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(1) [[READ_ONLY]], i64 8
+; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(1) [[SEGMENT]], i64 32
+define ptx_kernel void @copier() {
+  %value = load i64, ptr addrspace(4) @constant
+  store i64 %value, ptr addrspace(1) @zero
+  ret void
+}
+
 ; CHECK: @bystander() {
 define ptx_kernel void @bystander() {
   ret void

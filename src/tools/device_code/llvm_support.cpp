@@ -83,14 +83,15 @@ int runTool(int argc, char** argv, const char* overview, void (*body)(llvm::LLVM
   }
 }
 
-std::unique_ptr<llvm::TargetMachine> nvptxTarget(const std::string& triple, uint32_t architecture) {
+std::unique_ptr<llvm::TargetMachine> nvptxTarget(const std::string& triple, uint32_t architecture,
+                                                 const char* version) {
   std::string problem;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (target == nullptr) throw Error(Failure::System, problem);
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
   return std::unique_ptr<llvm::TargetMachine>(
-      target->createTargetMachine(triple, concat("sm_", architecture), "+ptx78", options,
+      target->createTargetMachine(triple, concat("sm_", architecture), version, options,
                                   std::nullopt, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
 }
 

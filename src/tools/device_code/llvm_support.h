@@ -15,7 +15,8 @@ namespace hipspire::tools {
 /// Returns the exit status.
 int runTool(int argc, char** argv, const char* overview, void (*body)(llvm::LLVMContext&));
 
-std::unique_ptr<llvm::TargetMachine> nvptxTarget(const std::string& triple, uint32_t architecture);
+std::unique_ptr<llvm::TargetMachine> nvptxTarget(const std::string& triple, uint32_t architecture,
+                                                 const char* version = "+ptx78");
 
 /// With `lazily`, function bodies are read when the linker wants them.
 std::unique_ptr<llvm::Module> readModule(const std::filesystem::path& path,

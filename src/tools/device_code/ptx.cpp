@@ -23,6 +23,9 @@ using Kind = spirv::ParameterRecord::Kind;
 /// Warp operations with masks need the first. Later GPUs compile PTX for the last themselves.
 constexpr uint32_t kArchitectures[] = {70, 72, 75, 80, 86, 87, 89, 90};
 
+/// More needs a newer version of PTX, and so of the driver.
+constexpr uint32_t kClassicArgumentBytes = 4096;
+
 uint32_t knownArchitecture(uint32_t architecture) {
   const auto* after = upper_bound(kArchitectures, architecture);
   if (after == kArchitectures) {
@@ -156,7 +159,9 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
   architecture = knownArchitecture(architecture);
   // Addresses of shared memory then take one register.
   setLlvmOption("nvptx-short-ptr", "true");
-  const auto target = nvptxTarget(whole.getTargetTriple(), architecture);
+  const auto target =
+      nvptxTarget(whole.getTargetTriple(), architecture,
+                  record.argumentBytes > kClassicArgumentBytes ? "+ptx81" : "+ptx78");
   const auto module = extract(whole, record.name);
   runPasses(*module, "globaldce");
   module->setDataLayout(target->createDataLayout());
