@@ -126,12 +126,6 @@ void linkLibraries(Module& module, uint32_t architecture) {
   };
   if (none_of(module, isFromLibdevice)) return;
   linkLibrary(module, findLibdevice());
-  // As under nvcc. Where libdevice needs a rounded product, it says so with an intrinsic.
-  for (Function& function : make_filter_range(module, isFromLibdevice)) {
-    for (BinaryOperator* operation : passes::collect<BinaryOperator>(function)) {
-      if (isa<FPMathOperator>(operation)) operation->setHasAllowContract(true);
-    }
-  }
   // libdevice asks how exact to be, and LLVM would answer that approximations will do.
   for (CallInst* call : passes::callsOf(module, "__nvvm_reflect")) {
     StringRef question;
