@@ -5,3 +5,4 @@ channels:
   - conda-forge
 dependencies:
   - clang-tools=22.1.0
+  - clang-22=22.1.0
