@@ -32,31 +32,43 @@ Stream::Submission::Submission(Stream& stream) : stream_(stream), lock_(stream.l
 
 Stream::Submission::~Submission() {
   stream_.lastWork_ = counts_ ? stream_.timeline_->advance() : stream_.timeline_->submitted();
-  if (stream_.role_ != Role::Blocking) return;
-  // Read first, so that streams that launch side by side do not pass the cache line around.
-  std::atomic<bool>& blockingWork = stream_.context().counters().blockingWork;
-  if (!blockingWork) blockingWork = true;
+  stream_.submitting_.store(false, std::memory_order_release);
 }
 
 bool Stream::hasWorkBeyond(uint64_t sequence) const {
+  if (submitting_) return true;
   const uint64_t last = lastWork_;
   return shared_ || (last > sequence && !timeline_->hasReached(last));
 }
 
+// A stream says that it is submitting before it looks at the others. So of a legacy and a blocking
+// submission at the same moment, at least one sees the other, with no lock that all streams share.
 std::unique_lock<std::mutex> Stream::lockInOrder() {
   context().checkHealthy();
-  if (role_ == Role::Blocking) {
-    if (Stream& legacy = *context().legacyStream(); legacy.hasWorkBeyond(legacyWorkFollowed_)) {
-      const Marker marker = legacy.mark();
-      std::unique_lock lock(mutex_);
-      waitLocked(marker);
-      legacyWorkFollowed_ = marker.sequence;
-      return lock;
-    }
-  }
   std::unique_lock lock(mutex_);
+  announceSubmission();
   if (role_ == Role::Legacy) followBlockingStreams();
+  if (role_ != Role::Blocking) return lock;
+  Stream& legacy = *context().legacyStream();
+  if (!legacy.hasWorkBeyond(legacyWorkFollowed_)) return lock;
+
+  // The legacy stream's lock comes first.
+  lock.unlock();
+  const std::lock_guard legacyLock(legacy.mutex_);
+  const Marker marker = legacy.markLocked();
+  lock.lock();
+  announceSubmission();
+  waitLocked(marker);
+  legacyWorkFollowed_ = marker.sequence;
   return lock;
+}
+
+void Stream::announceSubmission() {
+  submitting_ = true;
+  if (role_ != Role::Blocking) return;
+  // Read first, so that streams that launch side by side do not pass the cache line around.
+  std::atomic<bool>& blockingWork = context().counters().blockingWork;
+  if (!blockingWork) blockingWork = true;
 }
 
 void Stream::followBlockingStreams() {

@@ -87,6 +87,7 @@ class Stream : public Published<Stream, hipStream_t, hipErrorInvalidHandle> {
 
   // These need the lock.
   void countForeignWork();
+  void announceSubmission();
   void followBlockingStreams();
   void keep(std::shared_ptr<void> object);
   Marker recordLocked(bool timed);
@@ -105,6 +106,7 @@ class Stream : public Published<Stream, hipStream_t, hipErrorInvalidHandle> {
   /// The last command that the program asked for. Markers that only serve ordering do not count,
   /// or the legacy stream and a blocking one would answer each other's forever.
   std::atomic<uint64_t> lastWork_ = 0;
+  std::atomic<bool> submitting_ = false;
   std::atomic<uint64_t> legacyWorkFollowed_ = 0;
   uint64_t followedByLegacy_ = 0;  ///< under the legacy stream's lock
 
