@@ -16,7 +16,25 @@ constexpr size_t kFewestPieces = 3;
 
 using Edge = std::pair<const BasicBlock*, const BasicBlock*>;
 
-/// Too large for any chain if it holds a loop or a call, which the lane loop serves better.
+bool followsFromLane(const Value* value, SmallPtrSetImpl<const Value*>& seen) {
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (instruction == nullptr) return isa<Constant>(value);
+  if (isa<CallInst>(instruction)) return calleeName(*instruction) == "__block_lane";
+  if (!seen.insert(value).second) return true;
+  return instruction->getParent()->isEntryBlock() &&
+         all_of(instruction->operand_values(),
+                [&](const Value* operand) { return followsFromLane(operand, seen); });
+}
+
+/// Such a shuffle is no mere renaming. And Intel's CPU runtime can miscompile 32 of them in a row.
+bool readsComputedLane(const Instruction& instruction) {
+  SmallPtrSet<const Value*, 8> seen;
+  return calleeName(instruction) == "__block_offered" &&
+         !followsFromLane(instruction.getOperand(0), seen);
+}
+
+/// Too large for any chain if it holds a loop, a call or such a shuffle, which the lane loop serves
+/// better.
 size_t sizeOfPiece(BasicBlock* start, ArrayRef<Edge> backEdges) {
   const SetVector<BasicBlock*> blocks = pieceFrom(start);
   size_t size = 0;
@@ -24,6 +42,7 @@ size_t sizeOfPiece(BasicBlock* start, ArrayRef<Edge> backEdges) {
     for (const Instruction& instruction : *block) {
       const auto* call = dyn_cast<CallInst>(&instruction);
       if (call != nullptr && !call->getCalledFunction()->isDeclaration()) return SIZE_MAX;
+      if (readsComputedLane(instruction)) return SIZE_MAX;
       // Casts and the slots of kept values cost nothing in the end.
       const Value* address = getLoadStorePointerOperand(&instruction);
       size += !isa<CastInst>(instruction) && !isa_and_nonnull<AllocaInst>(address);

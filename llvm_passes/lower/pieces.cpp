@@ -224,8 +224,11 @@ void Pieces::adapt(Instruction& copy, const Lane& lane, ValueToValueMapTy& copie
   const IRBuilder<>::InsertPointGuard guard(builder_);
   builder_.SetInsertPoint(&copy);
   Value* offers = lane.ownOffers != nullptr ? lane.ownOffers : rowOf(kInboxArray, lane);
-  copy.replaceAllUsesWith(builder_.CreateLoad(
-      copy.getType(), builder_.CreateInBoundsGEP(copy.getType(), offers, copy.getOperand(0))));
+  // Intel's CPU runtime can miscompile a vector of these loads, and few CPUs gain from one.
+  const bool staysScalar =
+      threadsPerItem_ > 1 && lane.ownOffers == nullptr && !isa<Constant>(lane.lane);
+  Value* offer = builder_.CreateInBoundsGEP(copy.getType(), offers, copy.getOperand(0));
+  copy.replaceAllUsesWith(builder_.CreateLoad(copy.getType(), offer, /*isVolatile=*/staysScalar));
 }
 
 }  // namespace hipspire::passes
