@@ -67,7 +67,7 @@ int run(const Command& commandLine) {
   Command query = clang(options);
   if (!options.questions.empty()) return runProcess(query += options.questions);
   if (options.showVersion || (options.verbose && options.inputs.empty())) {
-    std::cout << "Hipspire " << installation::version() << std::endl;
+    std::cout << "Hipspire " << installation::version() << '\n' << std::flush;
     return runProcess(query += {"--version"});
   }
   return execute(options);

@@ -57,9 +57,9 @@ void Writer::end() {
 
 void Writer::flush() {
   if (section_ == Section::Before) hashesBefore_.push_back(hashOf(pending_));
-  if (section_ == Section::After && blocksAfter_ < hashesBefore_.size() &&
-      hashesBefore_[blocksAfter_++] == hashOf(pending_)) {
-    return emit(section_, 0);
+  if (section_ == Section::After && blocksAfter_ < hashesBefore_.size()) {
+    const auto before = hashesBefore_[blocksAfter_++];
+    if (before == hashOf(pending_)) return emit(section_, 0);
   }
   const size_t room = ZSTD_compressBound(pending_.size());
   block_.resize(sizeof(BlockHeader) + room);

@@ -115,6 +115,7 @@ void ReachableMemory::scan(uint32_t index) {
 
 void ReachableMemory::keepReached() {
   std::vector<uint32_t> numbers;
+  numbers.reserve(sources_.size());
   uint32_t count = 0;
   for (const Source& source : sources_) numbers.push_back(source.reached ? count++ : 0);
   std::erase_if(sources_, [](const Source& source) { return !source.reached; });

@@ -38,6 +38,7 @@ Node& Graph::member(hipGraphNode_t handle) {
   return node;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved into the node
 Node& Graph::add(Operation operation, std::span<const hipGraphNode_t> dependencies) {
   std::vector<Node*> earlier;
   earlier.reserve(dependencies.size());
