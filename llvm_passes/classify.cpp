@@ -34,23 +34,17 @@ bool differsBetweenThreads(const Value& value, const Functions& usingThreadId) {
   return isa<AllocaInst>(instruction) || instruction->isAtomic() || instruction->isVolatile();
 }
 
-/// Whether a branch can lead past a barrier, other than one that skips or ends a whole loop.
+/// Whether a branch can lead past a barrier, or back to it.
 bool hasBarrierInBranch(Function& kernel) {
   const DominatorTree before(kernel);
   const PostDominatorTree after(kernel);
   const LoopInfo loops(before);
-  return any_of(
-      make_filter_range(instructions(kernel), isSynchronisation), [&](Instruction& point) {
-        const BasicBlock* block = point.getParent();
-        while (const Loop* loop = loops.getLoopFor(block)) {
-          const BasicBlock* latch = loop->getLoopLatch();
-          if (latch == nullptr || !before.dominates(block, latch)) return true;
-          block = before.getNode(loop->getHeader())->getIDom()->getBlock();
-          if (block->getSingleSuccessor() != nullptr && block->getSinglePredecessor() != nullptr)
-            block = block->getSinglePredecessor();
-        }
-        return !after.dominates(block, &kernel.getEntryBlock());
-      });
+  return any_of(make_filter_range(instructions(kernel), isSynchronisation),
+                [&](Instruction& point) {
+                  const BasicBlock* block = point.getParent();
+                  return loops.getLoopFor(block) != nullptr ||
+                         !after.dominates(block, &kernel.getEntryBlock());
+                });
 }
 
 Synchronisation classify(Function& kernel, const Functions& usingThreadId) {

@@ -14,7 +14,7 @@ constexpr Entry kTable[] = {
     // PoCL 7.1 caches built programs but not linked ones, and backs each USM or SVM allocation with
     // a buffer that every launch considers for migration. clSetKernelExecInfo looks for the
     // kernel on the device that allocates SVM. Barriers in branches can crash its compiler or the
-    // kernel.
+    // kernel, and those in loops are slow with the setting below.
     {"Portable Computing Language",
      {.slowLink = true,
       .slowIndirectAccess = true,

@@ -29,7 +29,7 @@ done:
 }
 
 ; Arguments, plain loads, the block's index and a barrier's count are the same for a whole block.
-; CHECK: @uniform_loop({{.*}}) [[BARRIERS]]
+; CHECK: @uniform_loop({{.*}}) [[BRANCHED]]
 define ptx_kernel void @uniform_loop(ptr %limit) {
   br label %loop
 loop:
