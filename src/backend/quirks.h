@@ -16,7 +16,7 @@ struct Quirks {
   bool spinsWhileWaiting = false;
   /// A kernel's largest work-group is reported as a constant, below what the kernel can do.
   bool understatesGroupSize = false;
-  /// A barrier in a branch is compiled wrongly, even if the whole work-group takes the branch.
+  /// A barrier in a branch that all work-items take is compiled wrongly, and one in a loop badly.
   bool breaksBranchedBarriers = false;
   /// How much of the local memory that a device reports its kernels cannot have.
   unsigned reservedLocalBytes = 0;

@@ -48,7 +48,7 @@ enum class Synchronisation : uint32_t {
   UniformBarriers,  ///< barriers that the whole block reaches together
   UniformWarps,     ///< those, and warp operations that the whole block reaches together
   Divergent,
-  BranchedBarriers,  ///< as UniformBarriers, but a branch decides whether the block meets one
+  BranchedBarriers,  ///< as UniformBarriers, but one lies in a branch or a loop
 };
 
 struct KernelRecord {
