@@ -1,6 +1,7 @@
 find_library(LLVM_LIBRARY LLVM-19 REQUIRED)
 
 add_library(HipspirePasses SHARED
+  address_queries.cpp
   atomics.cpp
   check.cpp
   classify.cpp

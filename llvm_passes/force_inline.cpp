@@ -1,6 +1,7 @@
-// Marks for inlining the functions that cannot stay functions: those that synchronise or end the
-// thread, which later passes need to see in the kernel; those that name shared variables, which
-// drivers give only to kernels; and those whose signature has a type that SPIR-V lacks.
+// Marks for inlining the functions that cannot stay functions: those that synchronise, end the
+// thread or ask where a pointer points, which later passes need to see in the kernel; those that
+// name shared variables, which drivers give only to kernels; and those whose signature has a type
+// that SPIR-V lacks.
 
 #include "llvm_passes/legalise/types.h"
 #include "llvm_passes/passes.h"
@@ -31,6 +32,7 @@ bool namesSharedVariable(const Value* value) {
 void forceInlining(Module& module) {
   for (Function* function : functionsReaching(module, [](Instruction& instruction) {
          return isSynchronisation(instruction) || calleeName(instruction) == kExitThread ||
+                calleeName(instruction) == kSpaceOf ||
                 any_of(instruction.operand_values(), namesSharedVariable);
        })) {
     force(*function);

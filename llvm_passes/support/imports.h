@@ -28,6 +28,7 @@ constexpr llvm::StringLiteral kStackBytes = "__hipspire_thread_stack_bytes";
 constexpr llvm::StringLiteral kExitThread = "__hipspire_exit_thread";
 constexpr llvm::StringLiteral kDeviceState = "__hipspire_device_state";
 constexpr llvm::StringLiteral kGridState = "__hipspire_grid_state";
+constexpr llvm::StringLiteral kSpaceOf = "__hipspire_space_of";
 
 /// Whether the device library has a group of this name's prefix.
 bool isImport(llvm::StringRef name);

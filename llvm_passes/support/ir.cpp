@@ -34,7 +34,8 @@ DemotedValue findLiveness(Instruction& value, const SmallPtrSetImpl<BasicBlock*>
 /// code.
 const DILocation* usersLocation(const DILocation* location) {
   const auto isOurs = [](StringRef file) {
-    return file.contains("include/hip/") || file.contains("include/c++/");
+    return file.contains("include/hip/") || file.contains("include/hipspire/") ||
+           file.contains("include/c++/");
   };
   while (location != nullptr && location->getInlinedAt() != nullptr &&
          (location->getLine() == 0 || isOurs(location->getFilename()))) {

@@ -5,9 +5,10 @@
 #include <hip/hip_common.h>
 #include <stddef.h>
 
-// A CPU cannot tell the spaces apart, so __isShared and its kin have no definition: headers can
-// mention them, and a kernel that reaches one is a compile error.
-#define HIPSPIRE_ADDRESS_SPACE(name, Name, space)                            \
+/// The number that NVPTX gives the address space. The compiler answers it.
+extern "C" __device__ __attribute__((const)) unsigned __hipspire_space_of(const void* pointer);
+
+#define HIPSPIRE_ADDRESS_SPACE(name, Name, space, number)                    \
   HIPSPIRE_DEVICE size_t __cvta_generic_to_##name(const void* pointer) {     \
     size_t address;                                                          \
     __asm__("cvta.to." space ".u64 %0, %1;" : "=l"(address) : "l"(pointer)); \
@@ -18,11 +19,13 @@
     __asm__("cvta." space ".u64 %0, %1;" : "=l"(pointer) : "l"(address));    \
     return pointer;                                                          \
   }                                                                          \
-  __device__ unsigned __is##Name(const void* pointer);
-HIPSPIRE_ADDRESS_SPACE(global, Global, "global")
-HIPSPIRE_ADDRESS_SPACE(shared, Shared, "shared")
-HIPSPIRE_ADDRESS_SPACE(local, Local, "local")
-HIPSPIRE_ADDRESS_SPACE(constant, Constant, "const")
+  HIPSPIRE_DEVICE unsigned __is##Name(const void* pointer) {                 \
+    return __hipspire_space_of(pointer) == number;                           \
+  }
+HIPSPIRE_ADDRESS_SPACE(global, Global, "global", 1)
+HIPSPIRE_ADDRESS_SPACE(shared, Shared, "shared", 3)
+HIPSPIRE_ADDRESS_SPACE(local, Local, "local", 5)
+HIPSPIRE_ADDRESS_SPACE(constant, Constant, "const", 4)
 #undef HIPSPIRE_ADDRESS_SPACE
 
 #endif
