@@ -11,7 +11,9 @@
 #include <span>
 #include <utility>
 
+#include "driver/leniency.h"
 #include "driver/messages.h"
+#include "driver/stages.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -89,15 +91,33 @@ class Runner {
       for (const Step& step : job_.steps) std::cerr << quoted(step.command) << "\n";
       return 0;
     }
+    // An attempt stops at clang's limit of errors, so a large source can need several.
+    constexpr int kMostAttempts = 32;
+    int status = attempt();
+    for (int count = 1;
+         status != 0 && count < kMostAttempts && leniency_.adaptTo(join(held_, "\n")); ++count) {
+      held_.clear();
+      status = attempt();
+    }
+    for (const std::string& output : held_) std::cerr << messages_.takeNew(output);
+    return status;
+  }
+
+ private:
+  int attempt() {
     const bool overlaps = !job_.lateInput.empty() && job_.output != "-" && !options_.verbose &&
                           !options_.saveTemporaries;
     return overlaps ? runOverlapped() : runInTurn(job_.steps);
   }
 
- private:
+  Command commandOf(const Step& step) const {
+    Command command = step.command;
+    return step.readsHip ? command += leniency_.flags() : command;
+  }
+
   int runInTurn(std::span<const Step> steps) {
     for (const Step& step : steps) {
-      if (options_.verbose) std::cerr << quoted(step.command) << "\n";
+      if (options_.verbose) std::cerr << quoted(commandOf(step)) << "\n";
       if (const int status = checkedStatus(step.command, runStep(step)); status != 0) return status;
     }
     return 0;
@@ -109,15 +129,12 @@ class Runner {
       if (options_.verbose) std::cerr << result.output;
       return 0;
     }
-    const bool isPass = &step == &job_.steps.front() || &step == &job_.steps.back();
-    // Capturing would mix what goes to standard output with the messages.
-    const bool printsResult = options_.output == "-";
-    if (!job_.hasBothPasses || !isPass || printsResult) return runProcess(step.command);
-    return report(runProcessCapturing(withColours(step.command)));
+    if (!step.readsHip) return runProcess(step.command);
+    return report(runProcessCapturing(withColours(commandOf(step))));
   }
 
   int runOverlapped() {
-    const Command& last = job_.steps.back().command;
+    const Command last = commandOf(job_.steps.back());
     int status = 0;
     try {
       EarlyProcess process(withColours(last), job_.lateInput);
@@ -140,13 +157,21 @@ class Runner {
   }
 
   int report(const ProcessResult& result) {
-    std::cerr << messages_.takeNew(result.output);
+    // A crash ends the driver with an exception.
+    if ((result.status == 0 && held_.empty()) || result.status > 128) {
+      std::cerr << messages_.takeNew(result.output);
+    } else {
+      held_.push_back(result.output);
+    }
     return result.status;
   }
 
   const Job& job_;
   const Options& options_;
   MessageFilter messages_;
+  Leniency leniency_;
+  std::vector<std::string>
+      held_;  ///< the messages from a failure on, which may not be the last word
 };
 
 }  // namespace

@@ -9,7 +9,8 @@ namespace hipspire::driver {
 
 struct Step {
   Command command;
-  bool mayFail = false;  ///< the result is complete without it
+  bool mayFail = false;   ///< the result is complete without it
+  bool readsHip = false;  ///< clang on a HIP source, with nothing but messages to print
 };
 
 /// The steps for one source, or for a link.
@@ -18,8 +19,7 @@ struct Job {
   /// If not empty, a file from the earlier steps that the last one reads only when it has done most
   /// of its work, so that it can run beside them.
   std::string lateInput;
-  std::string output;          ///< of the last step, for a source
-  bool hasBothPasses = false;  ///< its first and last steps read the same source
+  std::string output;  ///< of the last step, for a source
 };
 
 /// Runs or shows the steps. Returns the status of the first one that fails, or 0.

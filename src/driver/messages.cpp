@@ -1,6 +1,10 @@
 #include "driver/messages.h"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <algorithm>
+
+#include "support/text.h"
 
 namespace hipspire::driver {
 namespace {
@@ -30,6 +34,21 @@ bool isCount(std::string_view line) {
 }
 
 }  // namespace
+
+std::vector<ErrorMessage> errorsIn(std::string_view output) {
+  std::vector<ErrorMessage> errors;
+  for (const std::string& line : split(withoutColours(output), '\n')) {
+    const auto [place, text] = llvm::StringRef(line).split(": error: ");
+    const auto [fileAndLine, column] = place.rsplit(':');
+    const auto [file, number] = fileAndLine.rsplit(':');
+    ErrorMessage error{.file = file.str(), .text = text.str()};
+    if (isHeading(line) && !text.empty() && !number.getAsInteger(10, error.line) &&
+        !column.getAsInteger(10, error.column)) {
+      errors.push_back(std::move(error));
+    }
+  }
+  return errors;
+}
 
 std::string MessageFilter::takeNew(std::string_view output) {
   const std::set<std::string> earlier = headings_;

@@ -3,8 +3,19 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hipspire::driver {
+
+struct ErrorMessage {
+  std::string file;
+  size_t line = 0;
+  size_t column = 0;
+  std::string text;
+};
+
+/// The errors in clang's output that have a place.
+std::vector<ErrorMessage> errorsIn(std::string_view output);
 
 /// Clang reads a HIP source twice, and most of what it has to say is the same both times.
 class MessageFilter {

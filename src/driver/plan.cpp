@@ -106,7 +106,6 @@ class Planner {
     }
 
     Job& job = plan_.jobs.emplace_back();
-    job.hasBothPasses = hasDevicePass && hasHostPass;
     const bool makesCode = goal_ > Goal::SyntaxCheck;
     std::string bitcode = stem + "-device.bc";
     if (hasDevicePass) {
@@ -199,7 +198,12 @@ class Planner {
                   "-o", output};
     }
     command += {"-x", names.at(*source.language), source.text};
-    plan_.jobs.back().steps.push_back({std::move(command)});
+    // A pass on its own is often asked to print something.
+    const bool isQuiet = !options_.deviceOnly && !options_.hostOnly &&
+                         goal_ != Goal::Preprocessed && source.text != "-" &&
+                         options_.output != "-";
+    plan_.jobs.back().steps.push_back(
+        {.command = std::move(command), .readsHip = source.language == Language::Hip && isQuiet});
   }
 
   void startDependencies(const std::string& name) {
