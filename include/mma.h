@@ -1,4 +1,4 @@
-// nvcuda::wmma: a warp's products of half and bfloat16 matrices.
+// nvcuda::wmma: a warp's products of half, bfloat16 and 8-bit integer matrices.
 #ifndef HIPSPIRE_MMA_H
 #define HIPSPIRE_MMA_H
 
@@ -68,10 +68,13 @@ HIPSPIRE_DEVICE void addProduct(__nv_bfloat16, float* sums, const unsigned* a, c
 template <typename Use, int m, int n, int k, typename T, typename Layout = void>
 struct fragment {
   using shape = detail::Shape<Use, m, n, k>;
-  static_assert(detail::Same<T, __half>::value ||
-                    (shape::isSum ? detail::Same<T, float>::value
-                                  : detail::Same<T, __nv_bfloat16>::value),
-                "wmma supports factors of half or bfloat16, and sums of half or float");
+  static_assert(
+      detail::Same<T, __half>::value ||
+          (shape::isSum
+               ? detail::Same<T, float>::value || detail::Same<T, int>::value
+               : detail::Same<T, __nv_bfloat16>::value || detail::Same<T, signed char>::value ||
+                     detail::Same<T, unsigned char>::value),
+      "wmma supports factors of half, bfloat16 or 8 bits, and sums of half, float or int");
   using element_type = T;
   using storage_element_type = T;
   enum { num_elements = shape::count, num_storage_elements = num_elements };
@@ -98,8 +101,9 @@ HIPSPIRE_DEVICE void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& part, c
   for (int i = 0; i < Shape::count; i += 2) {
     const T* pair = memory + Shape::offset(i, isRowMajor, stride);
     if (Shape::isA == isRowMajor) {
-      // CUDA asks for aligned rows, so these neighbours are one word.
-      __builtin_memcpy(static_cast<void*>(part.x + i), __builtin_assume_aligned(pair, 4), 4);
+      // CUDA asks for aligned rows, so these neighbours are one load.
+      __builtin_memcpy(static_cast<void*>(part.x + i),
+                       __builtin_assume_aligned(pair, 2 * sizeof(T)), 2 * sizeof(T));
     } else {
       part.x[i] = pair[0];
       part.x[i + 1] = pair[stride];
@@ -138,6 +142,7 @@ HIPSPIRE_DEVICE void mma_sync(fragment<accumulator, m, n, k, D>& d,
                               const fragment<matrix_a, m, n, k, T, LayoutA>& a,
                               const fragment<matrix_b, m, n, k, T, LayoutB>& b,
                               const fragment<accumulator, m, n, k, C>& c, bool saturates = false) {
+  static_assert(sizeof(T) == 2, "factors of 8 bits need sums of int");
   unsigned wordsOfA[m / 4], wordsOfB[n / 4];
   __builtin_memcpy(wordsOfA, a.x, sizeof wordsOfA);
   __builtin_memcpy(wordsOfB, b.x, sizeof wordsOfB);
@@ -153,6 +158,32 @@ HIPSPIRE_DEVICE void mma_sync(fragment<accumulator, m, n, k, D>& d,
   for (int i = 0; i < 8; ++i) {
     const float finite = sums[i] != sums[i] ? 0 : fminf(fmaxf(sums[i], -largest), largest);
     d.x[i] = D(saturates ? finite : sums[i]);
+  }
+}
+
+/// For 8-bit factors. A half holds each of them exactly, and a float the sum of 16 products. With
+/// `saturates`, the result is clamped to an int's range instead of wrapping.
+template <int m, int n, int k, typename T, typename LayoutA, typename LayoutB>
+HIPSPIRE_DEVICE void mma_sync(fragment<accumulator, m, n, k, int>& d,
+                              const fragment<matrix_a, m, n, k, T, LayoutA>& a,
+                              const fragment<matrix_b, m, n, k, T, LayoutB>& b,
+                              const fragment<accumulator, m, n, k, int>& c,
+                              bool saturates = false) {
+  static_assert(sizeof(T) == 1, "sums of int need factors of 8 bits");
+  fragment<matrix_a, m, n, k, __half, LayoutA> left;
+  fragment<matrix_b, m, n, k, __half, LayoutB> right;
+  fragment<accumulator, m, n, k, float> products;
+#pragma unroll
+  for (int i = 0; i < a.num_elements; ++i) left.x[i] = float(a.x[i]);
+#pragma unroll
+  for (int i = 0; i < b.num_elements; ++i) right.x[i] = float(b.x[i]);
+  fill_fragment(products, 0);
+  mma_sync(products, left, right, products);
+#pragma unroll
+  for (int i = 0; i < d.num_elements; ++i) {
+    const int product = int(products.x[i]);
+    d.x[i] = saturates ? __builtin_elementwise_add_sat(c.x[i], product)
+                       : int(unsigned(c.x[i]) + unsigned(product));
   }
 }
 

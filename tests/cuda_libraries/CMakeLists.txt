@@ -3,5 +3,5 @@ hipspire_add_program(cuda_library_tests
   LIBRARIES GTest::gtest_main)
 # A CPU driver needs minutes to compile the other tests' kernels. Run the program itself for those.
 hipspire_add_device_test(cuda_library_tests
-  ARGS --gtest_filter=Wmma.*:Libcudacxx.*:Cub.Warps*:Cub.Makes*:Thrust.Vectors*:Thrust.ReducesAndScans*
+  ARGS --gtest_filter=Wmma.*:Libcudacxx.*:Cub.Warps*:Cub.Makes*:Thrust.Vectors*:Thrust.ReducesAndScans*:Thrust.RunsInOne*
   ENVIRONMENT CHIP_MODULE_CACHE_DIR=)

@@ -106,6 +106,17 @@ TEST(Thrust, SortsByMerging) {
   }
 }
 
+__global__ void sumInThread(const int* values, int count, int* sum) {
+  *sum = thrust::reduce(thrust::device, values, values + count);
+}
+
+TEST(Thrust, RunsInOneThreadOfAKernel) {
+  const Host& input = inputs()[2];
+  Device values(input), sum(1);
+  sumInThread<<<1, 1>>>(values.data().get(), static_cast<int>(input.size()), sum.data().get());
+  EXPECT_EQ(read(sum), Host{std::accumulate(input.begin(), input.end(), 0)});
+}
+
 TEST(Thrust, ReducesByKey) {
   for (const Host& input : inputs()) {
     Device keys(input), distinct(input.size()), sums(input.size());

@@ -62,6 +62,7 @@ void expectProduct() {
 TEST(Wmma, Square) { expectProduct<16, 16, half, float, row_major, col_major, row_major>(); }
 TEST(Wmma, Tall) { expectProduct<32, 8, half, half, col_major, row_major, col_major>(); }
 TEST(Wmma, Wide) { expectProduct<8, 32, nv_bfloat16, float, row_major, row_major, row_major>(); }
+TEST(Wmma, Bytes) { expectProduct<16, 16, signed char, int, row_major, row_major, col_major>(); }
 
 }  // namespace
 }  // namespace hipspire::test

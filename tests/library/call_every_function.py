@@ -2,7 +2,7 @@
 """usage: call_every_function.py HIPCC OUTPUT
 
 Writes a HIP source whose kernels call every device function that the headers declare, as clang sees
-them. Templates are left to the tests that use them.
+them. Templates with parameters of their own are left to the tests that use them.
 """
 
 import re
@@ -39,6 +39,8 @@ def device_functions(tree):
         depth, kind = (len(node["margin"]) + 1) // 2, node["kind"]
         if depth == 1:
             scope_depth = 2 if kind == "LinkageSpecDecl" else 1
+        elif depth == 2 and line.endswith(" __replaceable"):
+            scope_depth = 2
         if depth <= scope_depth:
             is_ours = kind == "FunctionDecl" and " implicit " not in line
             function = FUNCTION.search(line) if is_ours else None

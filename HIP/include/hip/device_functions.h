@@ -21,7 +21,7 @@
 #include <hip/detail/memory_hints.h>
 #include <hip/detail/simd_intrinsics.h>
 
-HIPSPIRE_DEVICE __attribute__((noreturn)) void __trap() { __builtin_trap(); }
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE __attribute__((noreturn)) void __trap() { __builtin_trap(); }
 
 HIPSPIRE_DEVICE long long clock64() { return __hipspire_clock(); }
 HIPSPIRE_DEVICE long long __clock64() { return __hipspire_clock(); }
@@ -30,7 +30,7 @@ HIPSPIRE_DEVICE long long __clock() { return __hipspire_clock(); }
 HIPSPIRE_DEVICE long long wall_clock64() { return __hipspire_clock(); }
 
 /// CUDA allows any sleep from none to twice the time asked for.
-HIPSPIRE_DEVICE void __nanosleep(unsigned /*nanoseconds*/) {}
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE void __nanosleep(unsigned /*nanoseconds*/) {}
 #endif
 
 #endif

@@ -16,9 +16,12 @@
 #define HIPSPIRE_RAW_PAIR __hip_bfloat162_raw
 #define HIPSPIRE_FORMAT __hipspire::Bfloat16Format
 #define HIPSPIRE_NAME(before, after) before##bfloat16##after
+#define HIPSPIRE_PAIR_FUNCTION HIPSPIRE_REPLACEABLE HIPSPIRE_HOST_DEVICE
 #include <hip/detail/narrow_types.inc>
 
-HIPSPIRE_HOST_DEVICE __hip_bfloat162 __bfloat162bfloat162(__hip_bfloat16 x) { return {x, x}; }
+HIPSPIRE_REPLACEABLE HIPSPIRE_HOST_DEVICE __hip_bfloat162 __bfloat162bfloat162(__hip_bfloat16 x) {
+  return {x, x};
+}
 
 #define HIPRT_INF_BF16 __ushort_as_bfloat16(0x7f80)
 #define HIPRT_NAN_BF16 __ushort_as_bfloat16(0x7fff)

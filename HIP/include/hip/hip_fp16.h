@@ -19,6 +19,7 @@
 #define HIPSPIRE_RAW_PAIR __half2_raw
 #define HIPSPIRE_FORMAT __hipspire::HalfFormat
 #define HIPSPIRE_NAME(before, after) before##half##after
+#define HIPSPIRE_PAIR_FUNCTION HIPSPIRE_HOST_DEVICE
 #include <hip/detail/narrow_types.inc>
 
 HIPSPIRE_HOST_DEVICE __half2 __half2half2(__half x) { return {x, x}; }

@@ -27,6 +27,11 @@
 #define CCCL_DISABLE_NVTX
 #endif
 
+// Kernels cannot launch kernels, which CUB would assume under separate compilation.
+#ifndef CUB_DISABLE_CDP
+#define CUB_DISABLE_CDP
+#endif
+
 // Or libcu++ would ask, at each atomic, whether the object is a local variable.
 #ifndef _LIBCUDACXX_ATOMIC_UNSAFE_AUTOMATIC_STORAGE
 #define _LIBCUDACXX_ATOMIC_UNSAFE_AUTOMATIC_STORAGE

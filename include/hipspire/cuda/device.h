@@ -2,6 +2,7 @@
 #ifndef HIPSPIRE_CUDA_DEVICE_H
 #define HIPSPIRE_CUDA_DEVICE_H
 
+#include <ctype.h>
 #include <limits.h>
 
 #include <hip/hip_runtime.h>

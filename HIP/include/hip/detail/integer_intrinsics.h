@@ -45,23 +45,27 @@ HIPSPIRE_DEVICE int signExtend24(int x) {
 
 /// The position of the `offset`th set bit from `base`, upward or downward; all ones if there is
 /// none.
-HIPSPIRE_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __fns(unsigned mask, unsigned base, int offset) {
   return __hipspire::findNthSet(mask, base, offset);
 }
-HIPSPIRE_DEVICE unsigned __fns32(unsigned long long mask, unsigned base, int offset) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __fns32(unsigned long long mask, unsigned base,
+                                                      int offset) {
   return __fns(static_cast<unsigned>(mask), base, offset);
 }
-HIPSPIRE_DEVICE unsigned __fns64(unsigned long long mask, unsigned base, int offset) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __fns64(unsigned long long mask, unsigned base,
+                                                      int offset) {
   return __hipspire::findNthSet(mask, base, offset);
 }
 
-#define HIPSPIRE_BIT_FIELDS(T, bits)                                                     \
-  HIPSPIRE_DEVICE T __bitextract_u##bits(T x, unsigned offset, unsigned width) {         \
-    return x >> offset % bits & ((static_cast<T>(1) << width % bits) - 1);               \
-  }                                                                                      \
-  HIPSPIRE_DEVICE T __bitinsert_u##bits(T x, T field, unsigned offset, unsigned width) { \
-    const T mask = ((static_cast<T>(1) << width % bits) - 1) << offset % bits;           \
-    return (x & ~mask) | (field << offset % bits & mask);                                \
+#define HIPSPIRE_BIT_FIELDS(T, bits)                                                        \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T __bitextract_u##bits(T x, unsigned offset,         \
+                                                              unsigned width) {             \
+    return x >> offset % bits & ((static_cast<T>(1) << width % bits) - 1);                  \
+  }                                                                                         \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T __bitinsert_u##bits(T x, T field, unsigned offset, \
+                                                             unsigned width) {              \
+    const T mask = ((static_cast<T>(1) << width % bits) - 1) << offset % bits;              \
+    return (x & ~mask) | (field << offset % bits & mask);                                   \
   }
 HIPSPIRE_BIT_FIELDS(unsigned, 32)
 HIPSPIRE_BIT_FIELDS(__UINT64_TYPE__, 64)
@@ -71,16 +75,20 @@ HIPSPIRE_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) 
   return __hipspire_integer_byte_perm(x, y, selector);
 }
 
-HIPSPIRE_DEVICE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __funnelshift_l(unsigned low, unsigned high,
+                                                              unsigned shift) {
   return (shift & 31) == 0 ? high : high << (shift & 31) | low >> (32 - (shift & 31));
 }
-HIPSPIRE_DEVICE unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __funnelshift_r(unsigned low, unsigned high,
+                                                              unsigned shift) {
   return (shift & 31) == 0 ? low : low >> (shift & 31) | high << (32 - (shift & 31));
 }
-HIPSPIRE_DEVICE unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __funnelshift_lc(unsigned low, unsigned high,
+                                                               unsigned shift) {
   return shift < 32 ? __funnelshift_l(low, high, shift) : low;
 }
-HIPSPIRE_DEVICE unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __funnelshift_rc(unsigned low, unsigned high,
+                                                               unsigned shift) {
   return shift < 32 ? __funnelshift_r(low, high, shift) : high;
 }
 
@@ -118,26 +126,30 @@ HIPSPIRE_DEVICE unsigned __sad(int x, int y, unsigned sum) {
   return (x < y ? -difference : difference) + sum;
 }
 
-HIPSPIRE_DEVICE int __dp4a(int x, int y, int sum) { return __hipspire_integer_dp4a(x, y, sum); }
-HIPSPIRE_DEVICE unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE int __dp4a(int x, int y, int sum) {
+  return __hipspire_integer_dp4a(x, y, sum);
+}
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {
   return __hipspire_integer_udp4a(x, y, sum);
 }
 
 #define HIPSPIRE_DOT_PRODUCTS(T, Pair, Quad)                                           \
-  HIPSPIRE_DEVICE T __dp4a(Quad x, Quad y, T sum) {                                    \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T __dp4a(Quad x, Quad y, T sum) {               \
     return __dp4a(__hipspire::bitCast<T>(x), __hipspire::bitCast<T>(y), sum);          \
   }                                                                                    \
-  HIPSPIRE_DEVICE T __dp2a_lo(Pair x, Quad y, T sum) {                                 \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T __dp2a_lo(Pair x, Quad y, T sum) {            \
     return static_cast<T>(static_cast<unsigned>(x.x * y.x + x.y * y.y) +               \
                           static_cast<unsigned>(sum));                                 \
   }                                                                                    \
-  HIPSPIRE_DEVICE T __dp2a_hi(Pair x, Quad y, T sum) {                                 \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T __dp2a_hi(Pair x, Quad y, T sum) {            \
     return __dp2a_lo(x, make_##Quad(y.z, y.w, 0, 0), sum);                             \
   }                                                                                    \
-  HIPSPIRE_DEVICE T __dp2a_lo(T x, T y, T sum) {                                       \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T __dp2a_lo(T x, T y, T sum) {                  \
     return __dp2a_lo(__hipspire::bitCast<Pair>(x), __hipspire::bitCast<Quad>(y), sum); \
   }                                                                                    \
-  HIPSPIRE_DEVICE T __dp2a_hi(T x, T y, T sum) { return __dp2a_lo(x, y >> 16, sum); }
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T __dp2a_hi(T x, T y, T sum) {                  \
+    return __dp2a_lo(x, y >> 16, sum);                                                 \
+  }
 HIPSPIRE_DOT_PRODUCTS(int, short2, char4)
 HIPSPIRE_DOT_PRODUCTS(unsigned, ushort2, uchar4)
 #undef HIPSPIRE_DOT_PRODUCTS

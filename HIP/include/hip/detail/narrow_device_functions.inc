@@ -1,8 +1,12 @@
 // Part of narrow_types.inc: maths, shuffles and atomics, which only device code has.
 
-#define HIPSPIRE_IN_FLOAT(name, function)                                            \
-  HIPSPIRE_DEVICE HIPSPIRE_SCALAR h##name(HIPSPIRE_SCALAR x) { return function(x); } \
-  HIPSPIRE_DEVICE HIPSPIRE_PAIR h2##name(HIPSPIRE_PAIR v) { return {h##name(v.x), h##name(v.y)}; }
+#define HIPSPIRE_IN_FLOAT(name, function)                                           \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE HIPSPIRE_SCALAR h##name(HIPSPIRE_SCALAR x) { \
+    return function(x);                                                             \
+  }                                                                                 \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE HIPSPIRE_PAIR h2##name(HIPSPIRE_PAIR v) {    \
+    return {h##name(v.x), h##name(v.y)};                                            \
+  }
 
 HIPSPIRE_IN_FLOAT(ceil, ceilf)
 HIPSPIRE_IN_FLOAT(cos, cosf)
@@ -23,16 +27,16 @@ HIPSPIRE_IN_FLOAT(trunc, truncf)
 
 #undef HIPSPIRE_IN_FLOAT
 
-#define HIPSPIRE_SHUFFLE(T, Bits, name, Lane)                                            \
-  HIPSPIRE_DEVICE T name(T value, Lane lane, int width = warpSize) {                     \
-    const unsigned word = name(unsigned{__hipspire::bitCast<Bits>(value)}, lane, width); \
-    return __hipspire::bitCast<T>(static_cast<Bits>(word));                              \
-  }                                                                                      \
-  HIPSPIRE_DEVICE T name##_sync(unsigned long long mask, T value, Lane lane,             \
-                                int width = warpSize) {                                  \
-    const unsigned word =                                                                \
-        name##_sync(mask, unsigned{__hipspire::bitCast<Bits>(value)}, lane, width);      \
-    return __hipspire::bitCast<T>(static_cast<Bits>(word));                              \
+#define HIPSPIRE_SHUFFLE(T, Bits, name, Lane)                                                     \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T name(T value, Lane lane, int width = warpSize) {         \
+    const unsigned word = name(unsigned{__hipspire::bitCast<Bits>(value)}, lane, width);          \
+    return __hipspire::bitCast<T>(static_cast<Bits>(word));                                       \
+  }                                                                                               \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T name##_sync(unsigned long long mask, T value, Lane lane, \
+                                                     int width = warpSize) {                      \
+    const unsigned word =                                                                         \
+        name##_sync(mask, unsigned{__hipspire::bitCast<Bits>(value)}, lane, width);               \
+    return __hipspire::bitCast<T>(static_cast<Bits>(word));                                       \
   }
 
 #define HIPSPIRE_COLLECTIVES(T, Bits, add)                                             \
@@ -40,7 +44,7 @@ HIPSPIRE_IN_FLOAT(trunc, truncf)
   HIPSPIRE_SHUFFLE(T, Bits, __shfl_up, unsigned)                                       \
   HIPSPIRE_SHUFFLE(T, Bits, __shfl_down, unsigned)                                     \
   HIPSPIRE_SHUFFLE(T, Bits, __shfl_xor, int)                                           \
-  HIPSPIRE_DEVICE T atomicAdd(T* address, T value) {                                   \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T atomicAdd(T* address, T value) {              \
     auto* word = reinterpret_cast<Bits*>(address);                                     \
     Bits seen = __atomic_load_n(word, __ATOMIC_RELAXED);                               \
     for (;;) {                                                                         \
@@ -50,7 +54,9 @@ HIPSPIRE_IN_FLOAT(trunc, truncf)
       if (seen == expected) return before;                                             \
     }                                                                                  \
   }                                                                                    \
-  HIPSPIRE_DEVICE T unsafeAtomicAdd(T* address, T value) { return atomicAdd(address, value); }
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T unsafeAtomicAdd(T* address, T value) {        \
+    return atomicAdd(address, value);                                                  \
+  }
 
 HIPSPIRE_COLLECTIVES(HIPSPIRE_SCALAR, unsigned short, __hadd)
 HIPSPIRE_COLLECTIVES(HIPSPIRE_PAIR, unsigned, __hadd2)

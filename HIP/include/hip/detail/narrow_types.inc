@@ -5,6 +5,7 @@
 //   HIPSPIRE_RAW, HIPSPIRE_RAW_PAIR         their bit patterns
 //   HIPSPIRE_FORMAT                         one of narrow_formats.h
 //   HIPSPIRE_NAME(before, after)            a name with the format's own in the middle
+//   HIPSPIRE_PAIR_FUNCTION                  how the functions that make and split pairs are declared
 
 struct alignas(2) HIPSPIRE_RAW {
   unsigned short x;
@@ -73,6 +74,7 @@ struct alignas(4) HIPSPIRE_PAIR {
 #undef HIPSPIRE_PAIR_OF
 #undef HIPSPIRE_BITS_OF
 #undef HIPSPIRE_BUILTIN
+#undef HIPSPIRE_PAIR_FUNCTION
 #undef HIPSPIRE_NAME
 #undef HIPSPIRE_FORMAT
 #undef HIPSPIRE_RAW_PAIR

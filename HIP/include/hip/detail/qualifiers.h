@@ -27,4 +27,8 @@
 #define HIPSPIRE_DEVICE __device__ __forceinline__
 #define HIPSPIRE_HOST_DEVICE __host__ __device__ __forceinline__
 
+// Before a function that CUDA or ROCm lacks, or has only on some GPUs. Programs bring their own,
+// and those win over a template instead of clashing with it.
+#define HIPSPIRE_REPLACEABLE template <int __replaceable = 0>
+
 #endif

@@ -53,26 +53,31 @@ HIPSPIRE_DEVICE unsigned match(unsigned mask, T value) {
 
 }  // namespace __hipspire
 
-HIPSPIRE_DEVICE unsigned __lane_id() { return __hipspire_rank_in_block() % warpSize; }
-HIPSPIRE_DEVICE unsigned __lanemask_eq() { return 1U << __lane_id(); }
-HIPSPIRE_DEVICE unsigned __lanemask_lt() { return __lanemask_eq() - 1; }
-HIPSPIRE_DEVICE unsigned __lanemask_gt() { return ~1U << __lane_id(); }
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __lane_id() {
+  return __hipspire_rank_in_block() % warpSize;
+}
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __lanemask_eq() { return 1U << __lane_id(); }
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __lanemask_lt() { return __lanemask_eq() - 1; }
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned __lanemask_gt() { return ~1U << __lane_id(); }
 
-HIPSPIRE_DEVICE unsigned long long __activemask() { return __hipspire_warp_active_mask(); }
-HIPSPIRE_DEVICE void __syncwarp(unsigned long long mask = ~0ULL) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned long long __activemask() {
+  return __hipspire_warp_active_mask();
+}
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE void __syncwarp(unsigned long long mask = ~0ULL) {
   __hipspire_warp_sync((unsigned)mask);
 }
 
-HIPSPIRE_DEVICE unsigned long long __ballot_sync(unsigned long long mask, int predicate) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE unsigned long long __ballot_sync(unsigned long long mask,
+                                                                      int predicate) {
   return __hipspire_warp_ballot((unsigned)mask, predicate != 0);
 }
-HIPSPIRE_DEVICE int __any_sync(unsigned long long mask, int predicate) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE int __any_sync(unsigned long long mask, int predicate) {
   return (int)__hipspire_warp_any((unsigned)mask, predicate != 0);
 }
-HIPSPIRE_DEVICE int __all_sync(unsigned long long mask, int predicate) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE int __all_sync(unsigned long long mask, int predicate) {
   return (int)__hipspire_warp_all((unsigned)mask, predicate != 0);
 }
-HIPSPIRE_DEVICE int __uni_sync(unsigned long long mask, int predicate) {
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE int __uni_sync(unsigned long long mask, int predicate) {
   return !__any_sync(mask, predicate) | __all_sync(mask, predicate);
 }
 HIPSPIRE_DEVICE unsigned long long __ballot(int predicate) {
@@ -130,10 +135,11 @@ HIPSPIRE_DEVICE unsigned long long __match_all(T value, int* predicate) {
   return __match_all_sync(__activemask(), value, predicate);
 }
 
-#define HIPSPIRE_REDUCE(name, import, T)                                              \
-  extern "C" __device__ unsigned __hipspire_warp_reduce_##import(unsigned, unsigned); \
-  HIPSPIRE_DEVICE T __reduce_##name##_sync(unsigned long long mask, T value) {        \
-    return (T)__hipspire_warp_reduce_##import((unsigned)mask, (unsigned)value);       \
+#define HIPSPIRE_REDUCE(name, import, T)                                                 \
+  extern "C" __device__ unsigned __hipspire_warp_reduce_##import(unsigned, unsigned);    \
+  HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE T __reduce_##name##_sync(unsigned long long mask, \
+                                                                T value) {               \
+    return (T)__hipspire_warp_reduce_##import((unsigned)mask, (unsigned)value);          \
   }
 HIPSPIRE_REDUCE(add, add, int)
 HIPSPIRE_REDUCE(add, add, unsigned)
