@@ -96,6 +96,7 @@ std::string portablePipeline(int level) {
          "hipspire-function-pointers,globaldce,hipspire-recursion,hipspire-link-library,"
          "hipspire-implicit-synchronisation,hipspire-force-inline,always-inline,"
          "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),globaldce,"
+         "hipspire-address-queries,"
          "hipspire-thread-exit,hipspire-contraction,hipspire-unused-parameters,"
          "hipspire-variables,hipspire-grid-state,hipspire-dynamic-shared,"
          "function(hipspire-infer-spaces),hipspire-classify,hipspire-atomics,"
