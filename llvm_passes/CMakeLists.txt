@@ -21,6 +21,7 @@ add_library(HipspirePasses SHARED
   to_spirv.cpp
   unused_parameters.cpp
   variables.cpp
+  whole_blocks.cpp
   legalise/aggregate_results.cpp
   legalise/control_flow.cpp
   legalise/float_types.cpp
@@ -31,14 +32,17 @@ add_library(HipspirePasses SHARED
   legalise/type_rewriter.cpp
   legalise/vector_casts.cpp
   legalise/wide_integers.cpp
-  lower/array_loops.cpp
+  lower/bit_tests.cpp
   lower/block_form.cpp
   lower/chains.cpp
+  lower/constant_memory.cpp
   lower/cuts.cpp
+  lower/early_loads.cpp
   lower/pieces.cpp
   lower/rolled_loops.cpp
   lower/split_lane.cpp
   lower/to_nvptx.cpp
+  lower/unrolling.cpp
   ptx/bits.cpp
   ptx/carry.cpp
   ptx/comparison.cpp

@@ -35,7 +35,7 @@ bool differsBetweenThreads(const Value& value, const Functions& usingThreadId) {
 }
 
 /// Whether a branch can lead past a barrier, or back to it.
-bool hasBarrierInBranch(Function& kernel) {
+bool hasNestedBarrier(Function& kernel) {
   const DominatorTree before(kernel);
   const PostDominatorTree after(kernel);
   const LoopInfo loops(before);
@@ -60,8 +60,8 @@ Synchronisation classify(Function& kernel, const Functions& usingThreadId) {
     }
     if (isWarpImport(name)) kind = Synchronisation::UniformWarps;
   }
-  const bool isBranched = kind == Synchronisation::UniformBarriers && hasBarrierInBranch(kernel);
-  return isBranched ? Synchronisation::BranchedBarriers : kind;
+  const bool isNested = kind == Synchronisation::UniformBarriers && hasNestedBarrier(kernel);
+  return isNested ? Synchronisation::NestedBarriers : kind;
 }
 
 }  // namespace

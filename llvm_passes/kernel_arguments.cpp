@@ -19,7 +19,7 @@ using Kind = spirv::ParameterRecord::Kind;
 constexpr uint64_t kMaxSlicedBytes = 256;
 // A longer array is likely to be indexed by a variable, which would make every thread copy it.
 constexpr uint64_t kMaxSlicedArrayBytes = 32;
-constexpr size_t kMaxSlices = spirv::kMaxParameters - 5;  // the rest may be hidden ones
+constexpr size_t kMaxSlices = spirv::kMaxParameters - 6;  // the rest may be hidden ones
 
 struct Slice {
   uint32_t offset;  ///< within its argument

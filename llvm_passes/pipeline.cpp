@@ -99,7 +99,8 @@ std::string portablePipeline(int level) {
          "hipspire-address-queries,"
          "hipspire-thread-exit,hipspire-contraction,hipspire-unused-parameters,"
          "hipspire-variables,hipspire-grid-state,hipspire-dynamic-shared,"
-         "function(hipspire-infer-spaces),hipspire-classify,hipspire-atomics,"
+         "function(hipspire-infer-spaces),hipspire-classify,hipspire-whole-blocks,"
+         "hipspire-atomics,"
          "hipspire-aggregate-results," +
          legalisingPipeline() +
          ",hipspire-exact-division,hipspire-control-flow,globaldce,hipspire-check,"

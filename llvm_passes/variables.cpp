@@ -20,17 +20,15 @@ namespace {
 using Offsets = MapVector<GlobalVariable*, uint64_t>;
 
 /// In the segment's order. Zeros come last, so that the image can leave them out.
-enum class Section { ReadOnly, Initialised, Zero };
+enum class Section { Constant, ReadOnly, Initialised, Zero };
 
 bool startsAsZero(const Constant& value) { return value.isNullValue() || isa<UndefValue>(value); }
 
-bool isReadOnly(const GlobalVariable& variable) {
-  return variable.isConstant() || variable.getAddressSpace() == kConstant;
-}
-
 Section sectionOf(const GlobalVariable& variable) {
-  if (isReadOnly(variable)) return Section::ReadOnly;
-  return startsAsZero(*variable.getInitializer()) ? Section::Zero : Section::Initialised;
+  if (variable.isConstant()) return Section::ReadOnly;
+  if (variable.getAddressSpace() == kConstant) return Section::Constant;
+  const bool isZero = variable.hasInitializer() && startsAsZero(*variable.getInitializer());
+  return isZero ? Section::Zero : Section::Initialised;
 }
 
 class ImageWriter {
@@ -102,7 +100,8 @@ Offsets layOut(Module& module, const SmallPtrSetImpl<Constant*>& usedByHost,
   const DataLayout& layout = module.getDataLayout();
   Offsets offsets;
   data.size = data.readOnlyBegin = sizeof(uint64_t);
-  for (const Section section : {Section::ReadOnly, Section::Initialised, Section::Zero}) {
+  for (const Section section :
+       {Section::Constant, Section::ReadOnly, Section::Initialised, Section::Zero}) {
     for (GlobalVariable& variable : module.globals()) {
       if (variable.isDeclaration() || variable.getAddressSpace() == kShared) continue;
       if (variable.getName().starts_with("__hip_cuid") || sectionOf(variable) != section) continue;
@@ -118,6 +117,8 @@ Offsets layOut(Module& module, const SmallPtrSetImpl<Constant*>& usedByHost,
             {variable.getName().str(), offset, size, variable.getAddressSpace() == kConstant});
       }
     }
+    // The gap tells a pointer past the last constant from one to the next variable.
+    if (section == Section::Constant && !offsets.empty()) data.constantEnd = data.size++;
     if (section == Section::ReadOnly) data.readOnlyEnd = data.size;
   }
   return offsets;
@@ -158,19 +159,25 @@ void moveVariablesToSegment(Module& module) {
     }
   }
 
-  HiddenParameter segment(module, spirv::ParameterRecord::Kind::ModuleData, kGlobal);
+  constexpr auto kKind = spirv::ParameterRecord::Kind::ModuleData;
   for (const auto& [variable, offset] : offsets) variable->setInitializer(nullptr);
-  const auto replaceVariables = [&](bool readOnly) {
+  const auto replaceVariables = [&](HiddenParameter& base, ArrayRef<Section> sections) {
     for (const auto& [variable, offset] : offsets) {
-      if (isReadOnly(*variable) == readOnly) segment.replaceVariable(*variable, offset);
+      if (is_contained(sections, sectionOf(*variable))) base.replaceVariable(*variable, offset);
     }
   };
-  replaceVariables(false);
+  HiddenParameter segment(module, {kKind}, kGlobal);
+  replaceVariables(segment, {Section::Initialised, Section::Zero});
   loadDeviceState(module, segment);
   bool isUsed = segment.thread(Align(data.alignment));
-  // The same address again, through which a device's compiler sees that nothing is written.
-  replaceVariables(true);
-  isUsed |= segment.thread(Align(data.alignment), {Attribute::NoAlias, Attribute::ReadOnly});
+  // The same address again, through which a device's compiler sees that nothing is written. The
+  // constants have a parameter of their own, so that the runtime can keep them elsewhere.
+  for (const Section section : {Section::ReadOnly, Section::Constant}) {
+    HiddenParameter base(module, {.kind = kKind, .isConstant = section == Section::Constant},
+                         kGlobal);
+    replaceVariables(base, section);
+    isUsed |= base.thread(Align(data.alignment), {Attribute::NoAlias, Attribute::ReadOnly});
+  }
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     variable.removeDeadConstantUsers();
     if (variable.use_empty()) variable.eraseFromParent();

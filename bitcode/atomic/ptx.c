@@ -8,6 +8,7 @@
   return OPERATION((T*)address, __VA_ARGS__);
 
 #define IS_SYSTEM_WIDE (scope == kSystemScope && space != kSharedSpace)
+#define IS_DEVICE_WIDE (scope == kDeviceScope && space != kSharedSpace)
 #define CALL(pointer, builtin) builtin(pointer, value, __ATOMIC_RELAXED)
 #define CALL_GENERIC(pointer, builtin) builtin((u32*)pointer, value)
 #define SWAP(pointer, ...) __sync_val_compare_and_swap(pointer, expected, value)
@@ -51,11 +52,24 @@
   }                                                                                               \
   /* In PTX a volatile access is a relaxed atomic one of system scope. */                         \
   EXPORT u##bits __hipspire_atomic_load_u##bits(u64 address, u32 space, u32 scope) {              \
-    (void)scope;                                                                                  \
+    if (IS_DEVICE_WIDE) {                                                                         \
+      u##bits value;                                                                              \
+      __asm__ volatile("ld.relaxed.gpu.b" #bits " %0, [%1];"                                      \
+                       : "=" constraint(value)                                                    \
+                       : "l"(address)                                                             \
+                       : "memory");                                                               \
+      return value;                                                                               \
+    }                                                                                             \
     RETURN_IN_SPACE(volatile u##bits, LOAD, )                                                     \
   }                                                                                               \
   EXPORT void __hipspire_atomic_store_u##bits(u64 address, u##bits value, u32 space, u32 scope) { \
-    (void)scope;                                                                                  \
+    if (IS_DEVICE_WIDE) {                                                                         \
+      __asm__ volatile("st.relaxed.gpu.b" #bits " [%0], %1;"                                      \
+                       :                                                                          \
+                       : "l"(address), constraint(value)                                          \
+                       : "memory");                                                               \
+      return;                                                                                     \
+    }                                                                                             \
     RETURN_IN_SPACE(volatile u##bits, STORE, )                                                    \
   }
 

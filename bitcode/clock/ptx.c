@@ -7,3 +7,7 @@ EXPORT long long __hipspire_clock_nanoseconds(void) {
   __asm__ volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
   return time;
 }
+
+EXPORT void __hipspire_clock_sleep(u32 nanoseconds) {
+  __asm__ volatile("nanosleep.u32 %0;" : : "r"(nanoseconds));
+}

@@ -9,6 +9,8 @@ AXIS(x, 0)
 AXIS(y, 1)
 AXIS(z, 2)
 
+EXPORT u32 __hipspire_thread_runs_as_loop(void) { return 1; }
+
 #define ALL_MEMORY (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 EXPORT void __hipspire_thread_barrier(void) { barrier(ALL_MEMORY); }

@@ -11,6 +11,8 @@ AXIS(x)
 AXIS(y)
 AXIS(z)
 
+EXPORT u32 __hipspire_thread_runs_as_loop(void) { return 0; }
+
 EXPORT void __hipspire_thread_barrier(void) { __syncthreads(); }
 
 EXPORT u32 __hipspire_thread_barrier_count(u32 predicate) { return __nvvm_bar0_popc(predicate); }

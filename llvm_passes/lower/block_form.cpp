@@ -62,9 +62,14 @@ class BlockForm {
 
  private:
   void expandRun(CallInst& call) {
-    const Lane from{call.getArgOperand(1), call.getArgOperand(2), call.getArgOperand(4),
-                    call.getArgOperand(5)};
+    Lane from{call.getArgOperand(1), call.getArgOperand(2), call.getArgOperand(4),
+              call.getArgOperand(5)};
     Value* end = call.getArgOperand(3);
+    builder_.SetInsertPoint(&call);
+    // Each piece learns its warp anew. Otherwise the addresses that any of them needs would be
+    // computed before the switch, and allocating registers for those takes the driver seconds.
+    AllocaInst* first = isSerial_ ? pieces_.allocate(call.getType(), Align(4)) : nullptr;
+    if (first != nullptr) builder_.CreateStore(from.first, first, /*isVolatile=*/true);
     BasicBlock* before = call.getParent();
     BasicBlock* after = before->splitBasicBlock(&call);
     before->getTerminator()->eraseFromParent();
@@ -78,6 +83,11 @@ class BlockForm {
     for (const auto& [start, place] : pieces_.places()) {
       builder_.SetInsertPoint(pieces_.newBlock());
       choice->addCase(builder_.getInt32(place), builder_.GetInsertBlock());
+      if (first != nullptr) {
+        from.first =
+            builder_.CreateAnd(builder_.CreateLoad(call.getType(), first, /*isVolatile=*/true),
+                               (bit_ceil(warps_) - 1) * kWarpSize);
+      }
       if (const auto chain = chains_.find(start); chain != chains_.end()) {
         BasicBlock* whole = pieces_.newBlock();
         BasicBlock* part = pieces_.newBlock();

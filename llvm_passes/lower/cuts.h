@@ -7,10 +7,11 @@
 
 #include "bitcode/block_form/places.h"
 #include "llvm_passes/support/ir.h"
+#include "spirv/module_record.h"
 
 namespace hipspire::passes {
 
-constexpr uint32_t kWarpSize = 32;
+using spirv::kWarpSize;
 
 constexpr llvm::StringLiteral kArray = "__block_array";
 constexpr llvm::StringLiteral kCut = "__block_cut";

@@ -125,7 +125,7 @@ void end(Emitter& e) {
 }
 
 /// PTX allows any sleep from none to twice the time asked for.
-void sleep(Emitter& e) { e.source(0, e.needType("u32")); }
+void sleep(Emitter& e) { callNamed(e, kSleep, e.getVoidTy(), e.source(0, e.needType("u32"))); }
 
 constexpr Translation kTranslations[] = {
     {"shfl", shuffle},          {"vote", vote},

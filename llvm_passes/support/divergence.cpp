@@ -41,6 +41,9 @@ Divergence::Divergence(Function& function, Test isSource, Test isImmune) {
   const PostDominatorTree postDominators(function);
 
   for (BasicBlock& branch : function) {
+    for (const Instruction& instruction : branch) {
+      if (uniformity.isDivergent(&instruction)) affected_.insert(&instruction);
+    }
     if (!uniformity.hasDivergentTerminator(branch)) continue;
     steering_.insert(&branch);
     // Null where the ways never meet again.

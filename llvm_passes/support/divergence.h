@@ -15,12 +15,14 @@ class Divergence {
   /// `isImmune` names values that do not depend on the sources although their operands do.
   Divergence(llvm::Function& function, Test isSource, Test isImmune = nullptr);
 
+  bool affects(const llvm::Value* value) const { return affected_.contains(value); }
   /// Whether the way that a block is left depends on a source.
   bool steers(const llvm::BasicBlock* block) const { return steering_.contains(block); }
   /// Whether it depends on a source if, or how often, a block runs.
   bool guards(const llvm::BasicBlock* block) const { return guarded_.contains(block); }
 
  private:
+  llvm::SmallPtrSet<const llvm::Value*, 16> affected_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 16> steering_;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 16> guarded_;
 };

@@ -6,9 +6,11 @@ using namespace llvm;
 
 namespace hipspire::passes {
 
-HiddenParameter::HiddenParameter(Module& module, spirv::ParameterRecord::Kind kind,
+HiddenParameter::HiddenParameter(Module& module, spirv::ParameterRecord record,
                                  unsigned addressSpace)
-    : module_(module), kind_(kind), type_(PointerType::get(module.getContext(), addressSpace)) {}
+    : module_(module),
+      record_(record),
+      type_(PointerType::get(module.getContext(), addressSpace)) {}
 
 Instruction* HiddenParameter::in(Function& function) {
   Instruction*& placeholder = placeholders_[&function];
@@ -51,7 +53,7 @@ bool HiddenParameter::thread(Align alignment, ArrayRef<Attribute::AttrKind> attr
     Argument* hidden = fresh->getArg(old->arg_size());
     hidden->addAttr(Attribute::getWithAlignment(old->getContext(), alignment));
     for (const Attribute::AttrKind attribute : attributes) hidden->addAttr(attribute);
-    if (isKernel(*fresh)) noteParameter(*hidden, {kind_});
+    if (isKernel(*fresh)) noteParameter(*hidden, record_);
     if (Instruction* placeholder = placeholders_.lookup(old)) replaceAndErase(*placeholder, hidden);
     extended.push_back(fresh);
   }

@@ -71,7 +71,8 @@ void setImportAttributes(Function& function) {
     function.setNotConvergent();
     for (CallInst* call : callsOf(&function)) call->setNotConvergent();
   }
-  if (isWarpImport(name) && name != kWarpSync) function.setOnlyAccessesInaccessibleMemory();
+  if ((isWarpImport(name) && name != kWarpSync) || name == kSleep)
+    function.setOnlyAccessesInaccessibleMemory();
   if (const Index* index = findIndex(name)) {
     function.setDoesNotAccessMemory();
     function.setSpeculatable();

@@ -21,6 +21,9 @@ constexpr llvm::StringLiteral kLockstep = "__hipspire_thread_lockstep";
 /// The thread may be waiting for another one.
 constexpr llvm::StringLiteral kYield = "__hipspire_thread_yield";
 constexpr llvm::StringLiteral kKeepLoopRolled = "__hipspire_thread_keep_loop_rolled";
+constexpr llvm::StringLiteral kSleep = "__hipspire_clock_sleep";
+/// Not zero if the device may run a block's threads as a loop.
+constexpr llvm::StringLiteral kRunsAsLoop = "__hipspire_thread_runs_as_loop";
 /// (stack's address, its size) gives that size. hipspire-lower can enlarge the stack.
 constexpr llvm::StringLiteral kStackBytes = "__hipspire_thread_stack_bytes";
 

@@ -19,7 +19,7 @@ constexpr StringLiteral kData = "hipspire.data";
 constexpr StringLiteral kParameterKinds[] = {"value",       "pointer",    "argument-block",
                                              "module-data", "grid-state", "dynamic-shared"};
 constexpr StringLiteral kSynchronisations[] = {"none", "uniform-barriers", "uniform-warps",
-                                               "divergent", "branched-barriers"};
+                                               "divergent", "nested-barriers"};
 
 template <typename Enum>
 Enum parseEnum(ArrayRef<StringLiteral> names, StringRef name) {
@@ -90,7 +90,8 @@ spirv::KernelRecord describeKernel(Function& kernel) {
                                    .split(' ');
     const SmallVector<uint32_t> numbers = parseNumbers(place);
     record.parameters.push_back(
-        {parseEnum<spirv::ParameterRecord::Kind>(kParameterKinds, kind), numbers[0], numbers[1]});
+        {parseEnum<spirv::ParameterRecord::Kind>(kParameterKinds, kind), numbers[0], numbers[1],
+         kernel.getAttributes().hasParamAttr(parameter.getArgNo(), kConstantsAttribute)});
   }
   record.synchronisation =
       parseEnum<spirv::Synchronisation>(kSynchronisations, text(kSynchronisation));
@@ -118,6 +119,8 @@ void noteParameter(Argument& parameter, const spirv::ParameterRecord& record) {
   parameter.addAttr(
       Attribute::get(parameter.getContext(), kParameter,
                      (kind + " " + Twine(record.offset) + "+" + Twine(record.size)).str()));
+  if (record.isConstant)
+    parameter.addAttr(Attribute::get(parameter.getContext(), kConstantsAttribute));
 }
 
 void noteSynchronisation(Function& kernel, spirv::Synchronisation kind) {

@@ -67,6 +67,17 @@ class Kernel {
   virtual std::string nativeCode() const { return {}; }
 };
 
+/// Kernels that the driver has loaded together, with variables that they share.
+class Bundle {
+ public:
+  virtual ~Bundle() = default;
+
+  /// Null if it has none of that name. The kernel keeps the bundle loaded.
+  virtual std::unique_ptr<Kernel> kernel(const std::string& entry) = 0;
+  /// Device memory that copies and kernels can use; empty if it has none of that name.
+  virtual std::span<std::byte> variable(const char* name) = 0;
+};
+
 struct Program {
   CodeFormat format = CodeFormat::Spirv;
   /// The first holds the kernel. There are more only on devices with Feature::MultiInputLink.
@@ -218,6 +229,10 @@ class Device {
   /// Whether kernels and copies can use the device memory of `peer`, after enablePeer.
   virtual bool canReach(Device& /*peer*/) { return false; }
   virtual void enablePeer(Device& /*peer*/) {}
+
+  /// Whether `load` exists. That takes PTX or machine code, and throws BuildFailed.
+  virtual bool loadsBundles() const { return false; }
+  virtual std::shared_ptr<Bundle> load(const std::string& /*image*/) { return nullptr; }
 
   /// Whether `prepare` exists.
   virtual bool preparesBatches() const { return false; }

@@ -35,7 +35,7 @@ struct DeviceInfo {
   CodeFormat codeFormat = CodeFormat::Spirv;
   uint32_t ptxArchitecture = 0;  ///< 90 for sm_90
   FeatureSet features;
-  bool breaksBranchedBarriers = false;
+  bool breaksNestedBarriers = false;
   bool prefersInProcessLink = false;  ///< the driver's link works, but is the slower way
   std::string buildOptions;           ///< all that Device::build passes to the driver
 

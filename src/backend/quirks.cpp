@@ -17,9 +17,10 @@ constexpr Entry kTable[] = {
     // kernel, and those in loops are slow with the setting below.
     {"Portable Computing Language",
      {.slowLink = true,
+      .recompilesForBinary = true,
       .slowIndirectAccess = true,
       .svmListsOnFirstDeviceOnly = true,
-      .breaksBranchedBarriers = true}},
+      .breaksNestedBarriers = true}},
     // NVIDIA's OpenCL answers 256 to CL_KERNEL_WORK_GROUP_SIZE, and launches 1,024 all the same.
     // It puts a word of its own, and padding, before a kernel's local memory.
     {"NVIDIA CUDA",

@@ -8,6 +8,8 @@ namespace hipspire::backend {
 struct Quirks {
   /// Linking several modules costs much more than building one.
   bool slowLink = false;
+  /// Asking for a program's binary compiles it once more, and the driver has a cache of its own.
+  bool recompilesForBinary = false;
   /// With indirect access, each launch visits every allocation that the driver made.
   bool slowIndirectAccess = false;
   /// Only kernels of a context's first device can be given a list of SVM allocations.
@@ -17,7 +19,7 @@ struct Quirks {
   /// A kernel's largest work-group is reported as a constant, below what the kernel can do.
   bool understatesGroupSize = false;
   /// A barrier in a branch that all work-items take is compiled wrongly, and one in a loop badly.
-  bool breaksBranchedBarriers = false;
+  bool breaksNestedBarriers = false;
   /// How much of the local memory that a device reports its kernels cannot have.
   unsigned reservedLocalBytes = 0;
 };

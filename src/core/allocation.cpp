@@ -128,9 +128,18 @@ std::shared_ptr<Allocation> Allocation::borrow(Context& context, std::span<std::
   return allocation;
 }
 
+std::shared_ptr<Allocation> Allocation::partOf(std::shared_ptr<void> keeper, Context& context,
+                                               std::span<std::byte> range) {
+  std::shared_ptr<Allocation> allocation(new Allocation(context, Kind::Device, Owner::Runtime, 0));
+  allocation->keeper_ = std::move(keeper);
+  allocation->adopt(range.data(), range.size(), range.data());
+  return allocation;
+}
+
 Allocation::~Allocation() {
   if (address_ == nullptr || !Runtime::isUsable()) return;
   if (kind_ == Kind::Device) context_->counters().deviceMemory.subtract(capacity_);
+  if (keeper_) return;
   try {
     if (owner_ == Owner::Foreign) {
       context_->driver().returnMemory(address_);
@@ -243,7 +252,10 @@ void freeAllocation(const std::shared_ptr<Allocation>& allocation, Stream& strea
 }
 
 ListedMemory::ListedMemory(Context& context, size_t bytes, Kind kind, Allocation::Owner owner)
-    : allocation_(Allocation::create(context, kind, bytes, owner)) {
+    : ListedMemory(Allocation::create(context, kind, bytes, owner)) {}
+
+ListedMemory::ListedMemory(std::shared_ptr<Allocation> allocation)
+    : allocation_(std::move(allocation)) {
   address_space::add(allocation_);
 }
 

@@ -44,6 +44,9 @@ class Allocation {
                                                   unsigned flags);
   static std::shared_ptr<Allocation> import(Context& context, const backend::SharedHandle& handle);
   static std::shared_ptr<Allocation> borrow(Context& context, std::span<std::byte> range);
+  /// Device memory that belongs to `keeper`, and that the runtime lets copies name.
+  static std::shared_ptr<Allocation> partOf(std::shared_ptr<void> keeper, Context& context,
+                                            std::span<std::byte> range);
   ~Allocation();
 
   Context& context() const { return *context_; }
@@ -86,6 +89,7 @@ class Allocation {
   std::byte* deviceAddress_ = nullptr;
   size_t size_ = 0;
   size_t capacity_ = 0;
+  std::shared_ptr<void> keeper_;
   std::shared_ptr<Lender> lender_;
   std::unique_ptr<ManagedAdvice> advice_;
 };
@@ -118,6 +122,7 @@ class ListedMemory {
  public:
   ListedMemory(Context& context, size_t bytes, Allocation::Kind kind = Allocation::Kind::Device,
                Allocation::Owner owner = Allocation::Owner::Runtime);
+  explicit ListedMemory(std::shared_ptr<Allocation> allocation);
   ~ListedMemory();
   ListedMemory(const ListedMemory&) = delete;
   ListedMemory& operator=(const ListedMemory&) = delete;

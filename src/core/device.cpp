@@ -31,7 +31,7 @@ Context& Device::open() {
   current_.store(&context, std::memory_order_release);
   lock.unlock();
 
-  registration::buildIfEager(context);
+  registration::prepareKernels(context);
   return context;
 }
 

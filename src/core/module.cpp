@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/context.h"
+#include "core/kernel/bundle.h"
 #include "core/runtime.h"
 #include "core/thread_state.h"
 #include "support/demangle.h"
@@ -21,8 +22,8 @@ uint64_t wordAt(const std::string& image, size_t offset) {
   return word;
 }
 
-void setWord(std::string& image, size_t offset, const void* address, uint64_t addend = 0) {
-  const uint64_t word = reinterpret_cast<uintptr_t>(address) + addend;
+void setWord(std::string& image, size_t offset, const void* address) {
+  const uint64_t word = reinterpret_cast<uintptr_t>(address);
   image.resize(std::max(image.size(), offset + sizeof word));
   std::memcpy(&image[offset], &word, sizeof word);
 }
@@ -52,6 +53,7 @@ Module::Module(std::string_view image) : code_(loadModuleCode(spirv::FatBinary::
 Module::~Module() {
   for (const auto& [context, instance] : instances_) {
     instance->segment.reset();
+    instance->constants.reset();
     instance->context->discard(instance);
   }
 }
@@ -75,12 +77,14 @@ std::span<std::byte> Module::variable(std::string_view name, Context& context,
   const spirv::VariableRecord* const variable = findVariable(name);
   if (variable == nullptr) throw HipError(ifMissing, "the module has no variable ", name);
   const std::lock_guard lock(mutex_);
-  return {instanceOn(context).data + variable->offset, variable->size};
+  return {instanceOn(context).addressOf(variable->offset), variable->size};
 }
 
 std::span<std::byte> Module::managedVariable(std::string_view name) {
   const auto* const initialValue = findVariable(std::string(name).append(kManagedSuffix));
   if (initialValue == nullptr) return {};
+  // Opening a device can load this module, which takes the lock.
+  ThreadState::current().context();
   const std::lock_guard lock(mutex_);
   return managedStorage(*initialValue);
 }
@@ -107,6 +111,7 @@ Module::Instance& Module::instanceOn(Context& context) {
   context.checkHealthy();
   auto instance = std::make_shared<Instance>();
   instance->context = context.shared_from_this();
+  instance->bundle = loadBundle(*code_, context.driver());
   if (record().data.size > 0) initialiseData(*instance);
   context.noteLoaded(weak_from_this());
   return *(instances_[&context] = std::move(instance));
@@ -118,10 +123,19 @@ void Module::initialiseData(Instance& instance) {
   instance.segment = std::make_unique<ListedMemory>(context, layout.size + layout.alignment - 1);
   std::byte* const data = instance.data = reinterpret_cast<std::byte*>(
       roundedUp(reinterpret_cast<uintptr_t>(instance.segment->address()), layout.alignment));
+  const std::span<std::byte> constants =
+      instance.bundle ? instance.bundle->variable(spirv::kConstantsSymbol) : std::span<std::byte>();
+  if (!constants.empty()) {
+    require(constants.size() == layout.constantEnd, hipErrorInvalidImage,
+            "the machine code does not match the module's record");
+    instance.constants =
+        std::make_unique<ListedMemory>(Allocation::partOf(instance.bundle, context, constants));
+  }
 
   std::string image = binaryOf(*code_).initialData;
+  image.resize(std::max(image.size(), constants.size()));
   for (const uint64_t offset : layout.relocations)
-    setWord(image, offset, data, wordAt(image, offset));
+    setWord(image, offset, instance.addressOf(wordAt(image, offset)));
   if (std::ranges::any_of(record().kernels, &spirv::KernelRecord::usesDeviceState)) {
     setWord(image, 0, context.services().address());
   }
@@ -143,6 +157,7 @@ void Module::initialiseData(Instance& instance) {
     constexpr std::byte kZero{0};
     if (image.size() < layout.size) queue.fill(data, {&kZero, 1}, layout.size);
     if (!image.empty()) queue.copy(data, image.data(), image.size());
+    if (!constants.empty()) queue.copy(constants.data(), image.data(), constants.size());
   });
 }
 
@@ -151,8 +166,8 @@ LoadedKernel& Module::load(Function& function, Context& context) {
   std::atomic<LoadedKernel*>& slot = function.loaded_[context.device().ordinal()];
   if (slot == nullptr) {
     Instance& instance = instanceOn(context);
-    std::unique_ptr<LoadedKernel> kernel(
-        new LoadedKernel{{code_, function.record(), context.launchResources()}, instance.data});
+    std::unique_ptr<LoadedKernel> kernel(new LoadedKernel{
+        {code_, function.record(), context.launchResources(), instance.bundle}, instance.data});
     slot = instance.kernels.emplace_back(std::move(kernel)).get();
   }
   return *slot;
@@ -164,11 +179,21 @@ void Module::unload(const Context& context) {
   instances_.erase(&context);
 }
 
+void Module::preload(Context& context) {
+  if (!hasMachineCode(*code_, context.driver())) return;
+  std::unique_lock lock(mutex_);
+  const bool isLoaded = instanceOn(context).bundle != nullptr;
+  lock.unlock();
+  if (!isLoaded) return;
+  for (const spirv::KernelRecord& kernel : record().kernels)
+    function(kernel.name, hipErrorNotFound).on(context).code.prepare({spirv::kWarpSize});
+}
+
 void Module::buildIfEager(Context& context) {
   if (!buildsEagerly()) return;
   for (const spirv::KernelRecord& kernel : record().kernels) {
     try {
-      function(kernel.name, hipErrorNotFound).on(context).code.prepare({32});
+      function(kernel.name, hipErrorNotFound).on(context).code.prepare({spirv::kWarpSize});
       log::debug("built ", demangle(kernel.name), " ahead of its launch");
     } catch (const std::exception& error) {
       log::warning(error.what());

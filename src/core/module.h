@@ -69,13 +69,24 @@ class Module : public Published<Module, hipModule_t, hipErrorInvalidHandle>,
 
   /// Builds every kernel if CHIP_LAZY_JIT=0. One that cannot be built fails when it is launched.
   void buildIfEager(Context& context);
+  /// Loads the kernels that have machine code for the device, so that no launch waits for that.
+  void preload(Context& context);
   void unload(const Context& context);
 
  private:
   friend class Function;
 
   struct Instance {
+    /// Where a byte of the data segment, or the end of a variable, lies.
+    std::byte* addressOf(uint64_t offset) const {
+      const bool isConstant = constants && offset <= constants->allocation().size();
+      return (isConstant ? constants->address() : data) + offset;
+    }
+
     std::shared_ptr<Context> context;
+    std::shared_ptr<backend::Bundle> bundle;
+    /// The bundle's constant memory, if it has any. It stands in for the start of the segment.
+    std::unique_ptr<ListedMemory> constants;
     std::unique_ptr<ListedMemory> segment;
     std::byte* data = nullptr;
     std::vector<std::unique_ptr<LoadedKernel>> kernels;

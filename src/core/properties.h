@@ -4,10 +4,11 @@
 #include <hip/hip_runtime_api.h>
 
 #include "backend/device_info.h"
+#include "spirv/module_record.h"
 
 namespace hipspire::core {
 
-constexpr int kWarpSize = 32;
+constexpr int kWarpSize = spirv::kWarpSize;
 
 /// Every device has this level of CUDA's language, whatever the hardware.
 constexpr int kComputeCapabilityMajor = 7;

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/context.h"
 #include "core/module.h"
 #include "core/thread_state.h"
 #include "support/log.h"
@@ -156,13 +157,23 @@ std::span<std::byte> variableAt(const void* hostAddress, Context& context) {
   return binary->module().variable(name, context, hipErrorInvalidSymbol);
 }
 
-void buildIfEager(Context& context) {
-  if (!buildsEagerly()) return;
+void prepareKernels(Context& context) {
+  // Opening the device has taken a thousand times as long as loading one kernel does.
+  constexpr size_t kMostKernelsPreloaded = 64;
   std::unique_lock lock(registry().mutex);
+  const bool preloads =
+      context.driver().loadsBundles() && registry().kernels.size() <= kMostKernelsPreloaded;
+  if (!preloads && !buildsEagerly()) return;
   const auto binaries = registry().binaries;
   lock.unlock();
   for (const auto& [key, binary] : binaries) {
-    if (!binary->removed) binary->module().buildIfEager(context);
+    if (binary->removed) continue;
+    try {
+      if (preloads) binary->module().preload(context);
+    } catch (const std::exception& error) {
+      log::debug("a module is left until it is used: ", error.what());
+    }
+    if (buildsEagerly()) binary->module().buildIfEager(context);
   }
 }
 

@@ -31,7 +31,8 @@ Function& kernelAt(const void* hostAddress);
 /// Throws hipErrorInvalidSymbol.
 std::span<std::byte> variableAt(const void* hostAddress, Context& context);
 
-void buildIfEager(Context& context);
+/// Loads the machine code of a program with few kernels, and builds all if CHIP_LAZY_JIT=0.
+void prepareKernels(Context& context);
 
 }  // namespace registration
 }  // namespace hipspire::core

@@ -44,7 +44,7 @@ void addFatBinarySteps(Job& job, const Options& options, const Command& bitcode,
   job.steps.push_back({command += bitcode});
   if (!addsPtx && options.preferredArchitecture.empty()) return;
 
-  command = {installation::program("hipspire-lower"), "-o", output, portable};
+  command = {installation::program("hipspire-lower"), "--machine-code", "-o", output, portable};
   for (const std::string& architecture :
        addsPtx ? options.ptxArchitectures : Command{options.preferredArchitecture}) {
     command.push_back("--ptx=" + architecture);

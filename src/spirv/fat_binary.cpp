@@ -22,7 +22,7 @@ struct Header {
 };
 
 /// Readers skip kinds that they do not know.
-enum class SectionKind : uint32_t { Record = 1, Spirv = 2, InitialData = 3, Ptx = 4 };
+enum class SectionKind : uint32_t { Record = 1, Spirv = 2, InitialData = 3, Ptx = 4, Bundle = 5 };
 
 /// Followed by the name and the contents.
 struct SectionHeader {
@@ -121,6 +121,9 @@ FatBinary FatBinary::parse(std::string_view bytes) {
           case SectionKind::Ptx:
             binary.ptx.push_back({std::string(name), section.architecture, std::string(contents)});
             break;
+          case SectionKind::Bundle:
+            binary.bundles.push_back({section.architecture, std::string(contents)});
+            break;
         }
       });
   const auto isInImage = [&](uint64_t offset) { return offset + 8 <= binary.initialData.size(); };
@@ -145,6 +148,8 @@ std::string FatBinary::serialise() const {
   add(SectionKind::InitialData, initialData);
   for (const PtxImage& image : ptx)
     add(SectionKind::Ptx, image.text, image.kernel, image.architecture);
+  for (const BundleImage& image : bundles)
+    add(SectionKind::Bundle, image.code, "", image.architecture);
 
   std::ranges::copy(kMagic, header.magic);
   header.size = sizeof header + body.size();
@@ -155,6 +160,15 @@ std::string FatBinary::serialise() const {
 const KernelRecord* FatBinary::findKernel(std::string_view name) const {
   const auto found = std::ranges::find(record.kernels, name, &KernelRecord::name);
   return found == record.kernels.end() ? nullptr : &*found;
+}
+
+const PtxImage* FatBinary::findPtx(std::string_view kernel, uint32_t architecture) const {
+  const PtxImage* best = nullptr;
+  for (const PtxImage& image : ptx) {
+    if (image.kernel != kernel || image.architecture > architecture) continue;
+    if (best == nullptr || image.architecture > best->architecture) best = &image;
+  }
+  return best;
 }
 
 }  // namespace hipspire::spirv

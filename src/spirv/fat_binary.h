@@ -17,11 +17,18 @@ struct PtxImage {
   std::string text;
 };
 
+/// Kernels in one image for the CUDA driver, with the constant memory that they share.
+struct BundleImage {
+  uint32_t architecture = 0;
+  std::string code;  ///< machine code, or PTX
+};
+
 struct FatBinary {
   ModuleRecord record;
   std::string spirv;
   std::string initialData;  ///< the start of the data segment, before relocation
   std::vector<PtxImage> ptx;
+  std::vector<BundleImage> bundles;
 
   /// The size that the header at `start` states, for images that come without one. Throws
   /// InvalidImage if no fat binary starts there.
@@ -32,6 +39,8 @@ struct FatBinary {
 
   /// Null if there is none of that name.
   const KernelRecord* findKernel(std::string_view name) const;
+  /// The newest that the architecture runs; null if there is none.
+  const PtxImage* findPtx(std::string_view kernel, uint32_t architecture) const;
 };
 
 }  // namespace hipspire::spirv

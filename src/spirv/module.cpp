@@ -209,12 +209,17 @@ std::span<const uint32_t> Module::idsOf(uint32_t instruction) const {
 }
 
 Slice Module::sliceKernel(std::string_view name, uint32_t subgroupSize) const {
-  const auto entry = entryPoints_.find(name);
-  if (entry == entryPoints_.end()) {
-    throw Error(Failure::InvalidImage, "the SPIR-V has no kernel ", name);
-  }
+  return sliceKernels({std::string(name)}, subgroupSize);
+}
+
+Slice Module::sliceKernels(const Names& names, uint32_t subgroupSize) const {
   Slicer slicer(*this);
-  slicer.keepEntryPoint(entry->second, subgroupSize);
+  for (const std::string& name : names) {
+    const auto entry = entryPoints_.find(name);
+    if (entry == entryPoints_.end())
+      throw Error(Failure::InvalidImage, "the SPIR-V has no kernel ", name);
+    slicer.keepEntryPoint(entry->second, subgroupSize);
+  }
   return slicer.finish();
 }
 

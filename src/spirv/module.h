@@ -33,6 +33,7 @@ class Module {
 
   /// One kernel and all that it uses. A `subgroupSize` other than zero is required of the driver.
   Slice sliceKernel(std::string_view name, uint32_t subgroupSize = 0) const;
+  Slice sliceKernels(const Names& names, uint32_t subgroupSize = 0) const;
   Slice sliceExports(const Names& names) const;
 
  private:

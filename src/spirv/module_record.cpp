@@ -19,7 +19,7 @@ namespace hipspire::spirv {
 
 // Keys and enum numbers are stored in users' binaries. A key that is missing gets its default.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ArgumentRecord, offset, size)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ParameterRecord, kind, offset, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ParameterRecord, kind, offset, size, isConstant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KernelRecord, name, arguments, argumentBytes,
                                                 pointerOffsets, parameters, features,
                                                 synchronisation, usesDeviceState, usesStack,
@@ -27,7 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KernelRecord, name, arguments, a
                                                 minBlocksPerMultiprocessor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(VariableRecord, name, offset, size, isConstant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DataRecord, size, alignment, readOnlyBegin,
-                                                readOnlyEnd, relocations, variables)
+                                                readOnlyEnd, constantEnd, relocations, variables)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ModuleRecord, kernels, data)
 
 namespace {
@@ -51,8 +51,7 @@ void check(const KernelRecord& kernel) {
   };
   require(kernel.argumentBytes <= kMaxArgumentBytes, "too large an argument block");
   require(kernel.parameters.size() <= kMaxParameters, "too many parameters");
-  require(kernel.synchronisation <= Synchronisation::BranchedBarriers,
-          "an unknown synchronisation");
+  require(kernel.synchronisation <= Synchronisation::NestedBarriers, "an unknown synchronisation");
   for (const ArgumentRecord& argument : kernel.arguments) inBlock(argument.offset, argument.size);
   for (const uint32_t offset : kernel.pointerOffsets) inBlock(offset, sizeof(uint64_t));
   for (const ParameterRecord& parameter : kernel.parameters) {
@@ -68,7 +67,8 @@ void check(const DataRecord& data) {
   require(data.size <= kMaxDataBytes, "too large a data segment");
   require(std::has_single_bit(data.alignment) && data.alignment <= kMaxDataAlignment,
           "an impossible alignment");
-  require(data.readOnlyBegin <= data.readOnlyEnd && data.readOnlyEnd <= data.size,
+  require(data.readOnlyBegin <= data.readOnlyEnd && data.readOnlyEnd <= data.size &&
+              data.constantEnd <= data.readOnlyEnd,
           "constants outside their segment");
   for (const uint64_t offset : data.relocations) {
     require(fits(offset, sizeof(uint64_t), data.size), "a relocation outside its segment");
@@ -82,6 +82,16 @@ void check(const DataRecord& data) {
 
 bool KernelRecord::hasParameter(ParameterRecord::Kind kind) const {
   return std::ranges::count(parameters, kind, &ParameterRecord::kind) > 0;
+}
+
+bool KernelRecord::readsConstants() const {
+  return std::ranges::any_of(parameters, &ParameterRecord::isConstant);
+}
+
+bool DataRecord::fitsConstantMemory() const {
+  constexpr uint64_t kBankBytes = 65536;
+  constexpr uint64_t kBankAlignment = 256;
+  return constantEnd != 0 && constantEnd <= kBankBytes && alignment <= kBankAlignment;
 }
 
 std::string toJson(const ModuleRecord& record) { return nlohmann::json(record).dump(); }

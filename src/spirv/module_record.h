@@ -10,6 +10,7 @@
 
 namespace hipspire::spirv {
 
+constexpr uint32_t kWarpSize = 32;
 /// CUDA's limit on a kernel's arguments.
 constexpr uint32_t kMaxArgumentBytes = 32764;
 /// At eight bytes each, this many fit the 1,024 bytes that OpenCL guarantees, with room for those
@@ -19,6 +20,9 @@ constexpr uint32_t kMaxParameters = 120;
 constexpr uint32_t kGridStateBytes = 64;
 /// The stack of each thread of a recursive kernel, unless the program asks for more.
 constexpr uint32_t kDefaultStackBytes = 4096;
+
+/// The variable through which a bundle of kernels has its constant memory.
+constexpr const char* kConstantsSymbol = "hipspire_constants";
 
 /// A source-level argument's place in the argument block, which has CUDA's layout: each argument
 /// at the next multiple of its alignment.
@@ -40,6 +44,8 @@ struct ParameterRecord {
   Kind kind = Kind::Value;
   uint32_t offset = 0;
   uint32_t size = 0;
+  /// ModuleData through which the kernel reads __constant__ variables, and nothing else.
+  bool isConstant = false;
 };
 
 /// How the threads of a block wait for each other.
@@ -48,7 +54,7 @@ enum class Synchronisation : uint32_t {
   UniformBarriers,  ///< barriers that the whole block reaches together
   UniformWarps,     ///< those, and warp operations that the whole block reaches together
   Divergent,
-  BranchedBarriers,  ///< as UniformBarriers, but one lies in a branch or a loop
+  NestedBarriers,  ///< as UniformBarriers, but one lies in a branch or a loop
 };
 
 struct KernelRecord {
@@ -67,6 +73,7 @@ struct KernelRecord {
   uint32_t minBlocksPerMultiprocessor = 0;
 
   bool hasParameter(ParameterRecord::Kind kind) const;
+  bool readsConstants() const;
 };
 
 struct VariableRecord {
@@ -83,11 +90,16 @@ struct DataRecord {
   uint64_t alignment = 8;
   uint64_t readOnlyBegin = 0;  ///< kernels never write from here to readOnlyEnd
   uint64_t readOnlyEnd = 0;
-  std::vector<uint64_t>
-      relocations;  ///< offsets of 64-bit words that get the segment's address added
+  /// The __constant__ variables end here, and nothing else starts here. Zero if there are none.
+  uint64_t constantEnd = 0;
+  /// The offsets of 64-bit words that get the segment's address added.
+  std::vector<uint64_t> relocations;
   /// Those that the host can name. A __managed__ variable `v` is a pointer under its own name,
   /// which the runtime sets, and its initial value under the name `v.managed`.
   std::vector<VariableRecord> variables;
+
+  /// Whether there are __constant__ variables, and NVIDIA's constant memory has room for them.
+  bool fitsConstantMemory() const;
 };
 
 struct ModuleRecord {

@@ -16,6 +16,8 @@ __constant__ int table[4] = {100, 200, 300, 400};
 __device__ const int* intoTable = &table[2];
 __device__ const char* greeting = "hello";
 alignas(512) __device__ char aligned[3];
+__constant__ float weights[64];
+__device__ const float* pastWeights = weights + 64;
 __device__ int zeros[1 << 20];
 template <typename T>
 __device__ T perType = T(7);
@@ -62,6 +64,67 @@ TEST(Variables, InitialisersPointersTemplatesAndStaticsWork) {
   float fromDevice = 0;
   ASSERT_HIP(hipMemcpyFromSymbol(&fromDevice, HIP_SYMBOL(perType<float>), sizeof fromDevice));
   EXPECT_EQ(fromDevice, 8);
+}
+
+/// Reads the weights at a fixed place, at one that the block shares, and at the thread's own.
+__global__ void weigh(int shared, float* out) {
+  out[threadIdx.x] = weights[1] + 100 * weights[shared] + 10000 * weights[threadIdx.x];
+  if (threadIdx.x == 0) out[2] = static_cast<float>(pastWeights - weights);
+}
+
+TEST(Variables, EachWayOfWritingConstantsReachesLaterKernelsAndGraphs) {
+  const DeviceBuffer<float> out(3);
+  const auto expectWeights = [&](float first, float second) {
+    ASSERT_HIP(finishLaunches());
+    const float both = second + 100 * first;
+    EXPECT_EQ(out.read(), (std::vector<float>{both + 10000 * first, both + 10000 * second, 64}));
+  };
+  hipStream_t stream = nullptr;
+  hipGraph_t graph = nullptr;
+  hipGraphExec_t executable = nullptr;
+  ASSERT_HIP(hipStreamCreate(&stream));
+  ASSERT_HIP(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  weigh<<<1, 2, 0, stream>>>(0, out.data());
+  ASSERT_HIP(hipStreamEndCapture(stream, &graph));
+  ASSERT_HIP(hipGraphInstantiateWithFlags(&executable, graph, 0));
+  ASSERT_HIP(hipGraphLaunch(executable, stream));
+  expectWeights(0, 0);
+
+  const float values[] = {1, 2, 3};
+  ASSERT_HIP(hipMemcpyToSymbol(HIP_SYMBOL(weights), values, 2 * sizeof(float)));
+  weigh<<<1, 2>>>(0, out.data());
+  expectWeights(1, 2);
+
+  void* address = nullptr;
+  ASSERT_HIP(hipGetSymbolAddress(&address, HIP_SYMBOL(weights)));
+  ASSERT_HIP(hipMemcpyAsync(address, values + 1, 2 * sizeof(float), hipMemcpyDefault, stream));
+  ASSERT_HIP(hipGraphLaunch(executable, stream));
+  expectWeights(2, 3);
+
+  invoke<<<1, 1>>>([] __device__(float* target) { target[0] = 7; }, static_cast<float*>(address));
+  weigh<<<1, 2>>>(0, out.data());
+  expectWeights(7, 3);
+  EXPECT_HIP(hipGraphExecDestroy(executable));
+  EXPECT_HIP(hipGraphDestroy(graph));
+  EXPECT_HIP(hipStreamDestroy(stream));
+}
+
+__global__ void markBelow(int start, int limit, int* marks) {
+  const unsigned place = blockIdx.x * blockDim.x + threadIdx.x;
+  const int index = static_cast<int>(start + blockIdx.x * blockDim.x + threadIdx.x);
+  if (index < limit) marks[place] = 1;
+}
+
+TEST(Guards, HoldInWholeBlocksInPartsAndWhereTheIndexWraps) {
+  for (const auto [start, limit] :
+       {std::pair(0, 64), {0, 127}, {0, 128}, {-70, -3}, {INT_MAX - 70, 0}}) {
+    const DeviceBuffer<int> marks(Ints(192, 0));
+    markBelow<<<3, 64>>>(start, limit, marks.data());
+    ASSERT_HIP(finishLaunches());
+    Ints expected;
+    for (unsigned i = 0; i < 192; ++i) expected.push_back(static_cast<int>(start + i) < limit);
+    EXPECT_EQ(marks.read(), expected) << start << " " << limit;
+  }
 }
 
 extern __shared__ char dynamicBytes[];

@@ -101,7 +101,7 @@ define ptx_kernel void @polling() {
 
 ; CHECK: [[NONE]] = { "hipspire-synchronisation"="none" }
 ; CHECK: [[BARRIERS]] = { "hipspire-synchronisation"="uniform-barriers" }
-; CHECK: [[BRANCHED]] = { "hipspire-synchronisation"="branched-barriers" }
+; CHECK: [[BRANCHED]] = { "hipspire-synchronisation"="nested-barriers" }
 ; CHECK: [[WARPS]] = { "hipspire-synchronisation"="uniform-warps" }
 ; CHECK: [[DIVERGENT]] = { "hipspire-synchronisation"="divergent" }
 

@@ -3,7 +3,7 @@
 ; RUN: not %opt -passes=hipspire-variables foreign.ll 2>&1 | FileCheck %s --check-prefix=FOREIGN
 
 ;--- good.ll
-; After the header, the segment has what is read-only, then initial values, then zeros.
+; After the header, the segment has constants, what else is read-only, then initial values, then zeros.
 @zero = addrspace(1) global i64 0, align 8
 @pair = addrspace(1) global [2 x i32] [i32 65, i32 66], align 4
 @pointer = addrspace(1) global ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @pair, i64 4), align 8
@@ -14,7 +14,7 @@
 @shared = addrspace(3) global i32 undef
 
 ; CHECK: define i32 @helper(ptr addrspace(1) align 8 [[SEGMENT:%.*]])
-; CHECK-NEXT: [[STATIC:%.*]] = getelementptr inbounds i8, ptr addrspace(1) [[SEGMENT]], i64 40
+; CHECK-NEXT: [[STATIC:%.*]] = getelementptr inbounds i8, ptr addrspace(1) [[SEGMENT]], i64 48
 ; CHECK-NEXT: load i32, ptr addrspace(1) [[STATIC]]
 define i32 @helper() {
   %value = load i32, ptr addrspace(1) @local_static
@@ -36,7 +36,7 @@ define ptx_kernel void @printer() {
   ret void
 }
 
-; CHECK: @reader(ptr addrspace(1) noalias readonly align 8 "hipspire-parameter"="module-data 0+0"
+; CHECK: @reader(ptr addrspace(1) noalias readonly align 8 "hipspire-constants" "hipspire-parameter"="module-data 0+0"
 define ptx_kernel void @reader() {
   %value = load i64, ptr addrspace(4) @constant
   ret void
@@ -44,7 +44,7 @@ define ptx_kernel void @reader() {
 
 ; CHECK: @copier({{.*}} [[SEGMENT:%[0-9]+]], ptr addrspace(1) noalias {{.*}} [[READ_ONLY:%[0-9]+]])
 ; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(1) [[READ_ONLY]], i64 8
-; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(1) [[SEGMENT]], i64 32
+; CHECK-DAG: getelementptr inbounds i8, ptr addrspace(1) [[SEGMENT]], i64 40
 define ptx_kernel void @copier() {
   %value = load i64, ptr addrspace(4) @constant
   store i64 %value, ptr addrspace(1) @zero
@@ -59,12 +59,12 @@ define ptx_kernel void @bystander() {
 declare ptr @__hipspire_device_state()
 
 ; CHECK: [[PRINTER]] = { "hipspire-device-state" }
-; CHECK: \22readOnlyBegin\22:8,\22readOnlyEnd\22:16,\22relocations\22:[24],\22size\22:44,
+; CHECK: \22constantEnd\22:16,\22readOnlyBegin\22:8,\22readOnlyEnd\22:17,\22relocations\22:[32],\22size\22:52,
 ; CHECK-SAME: \22isConstant\22:true,\22name\22:\22constant\22,\22offset\22:8,
-; CHECK-SAME: \22pair\22,\22offset\22:16,
-; CHECK-SAME: \22pointer\22,\22offset\22:24,
-; CHECK-SAME: \22zero\22,\22offset\22:32,\22size\22:8}]
-; CHECK-SAME: !"\00\00\00\00\00\00\00\00\07\00\00\00\00\00\00\00A\00\00\00B\00\00\00\14\00\00\00\00\00\00\00"
+; CHECK-SAME: \22pair\22,\22offset\22:20,
+; CHECK-SAME: \22pointer\22,\22offset\22:32,
+; CHECK-SAME: \22zero\22,\22offset\22:40,\22size\22:8}]
+; CHECK-SAME: !"\00\00\00\00\00\00\00\00\07\00\00\00\00\00\00\00\00\00\00\00A\00\00\00B\00\00\00\00\00\00\00\18\00\00\00\00\00\00\00"
 
 ;--- foreign.ll
 ; FOREIGN: error: the initial value of the device variable 'pointer' holds {{.*}} an address that is not

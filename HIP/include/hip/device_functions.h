@@ -29,8 +29,11 @@ HIPSPIRE_DEVICE long long __clock() { return __hipspire_clock(); }
 /// Counts at hipDeviceAttributeWallClockRate.
 HIPSPIRE_DEVICE long long wall_clock64() { return __hipspire_clock(); }
 
-/// CUDA allows any sleep from none to twice the time asked for.
-HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE void __nanosleep(unsigned /*nanoseconds*/) {}
+extern "C" __device__ void __hipspire_clock_sleep(unsigned nanoseconds);
+/// CUDA allows any sleep from none to twice the time asked for. Only NVIDIA's GPUs do sleep.
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE void __nanosleep(unsigned nanoseconds) {
+  __hipspire_clock_sleep(nanoseconds);
+}
 #endif
 
 #endif

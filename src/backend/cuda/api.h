@@ -27,6 +27,7 @@ enum class Result {
   OutOfMemory = 2,
   DeviceUnavailable = 46,
   UncorrectableEcc = 214,
+  NotFound = 500,
   NotReady = 600,
   IllegalAddress = 700,
   LaunchOutOfResources = 701,
@@ -223,6 +224,7 @@ static_assert(sizeof(PitchedResource) == 144 && sizeof(Sampling) == 104);
   F(EventQuery, , NativeEvent) \
   F(EventElapsedTime, , float*, NativeEvent, NativeEvent) \
   F(ModuleLoadDataEx, , NativeModule*, const void*, unsigned, JitOption*, void**) \
+  F(ModuleGetGlobal, _v2, void**, size_t*, NativeModule, const char*) \
   F(ModuleUnload, , NativeModule) \
   F(ModuleGetFunction, , NativeFunction*, NativeModule, const char*) \
   F(FuncGetAttribute, , int*, FunctionAttribute, NativeFunction) \

@@ -1,8 +1,10 @@
 #include "backend/cuda/device.h"
 
+#include "backend/common.h"
 #include "backend/cuda/batch.h"
-#include "backend/cuda/kernel.h"
+#include "backend/cuda/module.h"
 #include "backend/cuda/sampler.h"
+#include "backend/ptx.h"
 
 namespace hipspire::backend::cuda {
 
@@ -45,7 +47,17 @@ std::unique_ptr<backend::Queue> Device::createQueue(int priority) {
 }
 
 std::unique_ptr<backend::Kernel> Device::build(const Program& program) {
-  return std::make_unique<Kernel>(context_, info_, program);
+  try {
+    if (auto kernel = load(ptxForCuda(program.modules.at(0)))->kernel(program.entry)) return kernel;
+  } catch (const Error& problem) {
+    if (problem.failure() != Failure::BuildFailed) throw;
+    throw buildFailure(program, info_, problem.what());
+  }
+  throw buildFailure(program, info_, "the code has no kernel of that name");
+}
+
+std::shared_ptr<Bundle> Device::load(const std::string& image) {
+  return std::make_shared<Module>(context_, info_, image);
 }
 
 std::optional<size_t> Device::freeMemory() {

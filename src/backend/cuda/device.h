@@ -23,6 +23,8 @@ class Device final : public backend::Device {
   void unregisterHostMemory(void* address) override;
   bool canReach(backend::Device& peer) override;
   void enablePeer(backend::Device& peer) override;
+  bool loadsBundles() const override { return true; }
+  std::shared_ptr<Bundle> load(const std::string& image) override;
   bool preparesBatches() const override { return true; }
   std::unique_ptr<backend::Batch> prepare(std::span<const backend::Batch::Step> steps) override;
   std::unique_ptr<Sampler> createSampler(const Sampler::Description& texture) override;

@@ -1,30 +1,14 @@
 #include "backend/cuda/kernel.h"
 
-#include "backend/common.h"
-#include "backend/ptx.h"
-
 namespace hipspire::backend::cuda {
 
-Kernel::Kernel(const Context& context, const DeviceInfo& device, const Program& program)
-    : context_(context), device_(device) {
-  const std::string ptx = ptxForCuda(program.modules.at(0));
-  std::string log(size_t{16} << 10, '\0');
-  JitOption options[] = {JitOption::ErrorLog, JitOption::ErrorLogBytes};
-  void* values[] = {log.data(), reinterpret_cast<void*>(log.size())};
-  const Api& api = context_.enter();
-  Result result =
-      api.ModuleLoadDataEx(module_.receive(), ptx.c_str(), std::size(options), options, values);
-  if (result == Result::Success) {
-    result = api.ModuleGetFunction(&function_, module_.get(), program.entry.c_str());
-  }
-  // From IllegalAddress on, the results tell of an earlier kernel's fault.
-  if (result == Result::OutOfMemory || result >= Result::IllegalAddress)
-    fail(result, "load a kernel");
-  if (result != Result::Success) {
-    throw buildFailure(program, device, describe(result) + "\n" + log.c_str());
-  }
-  allowedLocalBytes_ = attribute(FunctionAttribute::MaxDynamicSharedBytes);
-}
+Kernel::Kernel(const Context& context, const DeviceInfo& device, std::shared_ptr<Bundle> module,
+               NativeFunction function)
+    : context_(context),
+      device_(device),
+      module_(std::move(module)),
+      function_(function),
+      allowedLocalBytes_(attribute(FunctionAttribute::MaxDynamicSharedBytes)) {}
 
 uint32_t Kernel::attribute(FunctionAttribute name) const {
   int value = 0;

@@ -8,8 +8,8 @@ namespace hipspire::backend::cuda {
 
 class Kernel final : public backend::Kernel {
  public:
-  Kernel(const Context& context, const DeviceInfo& device, const Program& program);
-  ~Kernel() override { context_.enter(); }
+  Kernel(const Context& context, const DeviceInfo& device, std::shared_ptr<Bundle> module,
+         NativeFunction function);
 
   KernelInfo info() const override;
   uint32_t residentGroups(uint32_t workGroupSize, size_t localBytes) override;
@@ -26,8 +26,8 @@ class Kernel final : public backend::Kernel {
 
   const Context& context_;
   const DeviceInfo& device_;
-  ModuleHandle module_;
-  NativeFunction function_ = nullptr;
+  std::shared_ptr<Bundle> module_;
+  NativeFunction function_;
   std::atomic<size_t> allowedLocalBytes_;
 };
 

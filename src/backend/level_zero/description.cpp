@@ -60,7 +60,7 @@ class Reader {
     info_.vendor = device.vendorId == 0x8086 ? "Intel(R) Corporation"
                                              : concat("vendor 0x", std::hex, device.vendorId);
     // Another maker's driver may compile with PoCL, as the one in our tests does.
-    info_.breaksBranchedBarriers = device.vendorId != 0x8086;
+    info_.breaksNestedBarriers = device.vendorId != 0x8086;
     info_.type = device.type == ZE_DEVICE_TYPE_GPU    ? DeviceType::Gpu
                  : device.type == ZE_DEVICE_TYPE_CPU  ? DeviceType::Cpu
                  : device.type == ZE_DEVICE_TYPE_FPGA ? DeviceType::Fpga

@@ -160,7 +160,7 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
   readLimits(id, device.info);
   device.info.localMemoryBytes -= device.quirks.reservedLocalBytes;
   device.info.isPocl = driver == "Portable Computing Language";
-  device.info.breaksBranchedBarriers = device.quirks.breaksBranchedBarriers;
+  device.info.breaksNestedBarriers = device.quirks.breaksNestedBarriers;
   device.info.prefersInProcessLink = device.quirks.slowLink;
   // PoCL passes NVIDIA's queries on, but takes no PTX.
   if (!takesSpirv(id) && !device.info.isPocl && hasExtension(id, "cl_nv_device_attribute_query")) {

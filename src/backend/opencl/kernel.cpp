@@ -75,7 +75,8 @@ class Builder {
 
 }  // namespace
 
-Kernel::Kernel(Device& device, const Program& program) : device_(device), name_(program.entry) {
+Kernel::Kernel(Device& device, const Program& program)
+    : device_(device), name_(program.entry), codeBytes_(program.modules.at(0).size()) {
   const Builder builder(device, program);
   program_ = builder.build();
   cl_int status = CL_SUCCESS;
@@ -99,6 +100,9 @@ KernelInfo Kernel::info() const {
 }
 
 std::string Kernel::nativeCode() const {
+  // A binary saves some 25 ms in each later run, which is not worth seconds in the first.
+  constexpr size_t kMostBytesCompiledTwice = size_t{16} << 10;
+  if (device_.quirks().recompilesForBinary && codeBytes_ > kMostBytesCompiledTwice) return {};
   // A program has a binary for each of its devices, and is built for only one.
   const auto devices =
       queryList<cl_device_id>(cl().GetProgramInfo, program_.get(), CL_PROGRAM_DEVICES);

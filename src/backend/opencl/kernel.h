@@ -20,6 +20,7 @@ class Kernel final : public backend::Kernel {
 
   Device& device_;
   std::string name_;
+  size_t codeBytes_;
   ProgramHandle program_;
   KernelHandle kernel_;
 

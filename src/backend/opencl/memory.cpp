@@ -1,5 +1,7 @@
 #include "backend/opencl/memory.h"
 
+#include <sys/mman.h>
+
 #include <cstdlib>
 
 #include "backend/common.h"
@@ -42,6 +44,13 @@ std::vector<Strategy> allowedStrategies(const Quirks& quirks) {
   return {Usm, SystemSvm, FineSvm, CoarseSvm, BufferAddress};
 }
 
+/// Kernels stream through large arrays, and small pages cost them faults and TLB misses.
+void askForHugePages(void* start, size_t bytes) {
+  constexpr size_t kHugePageBytes = size_t{2} << 20;
+  if (std::align(kHugePageBytes, kHugePageBytes, start, bytes) != nullptr)
+    madvise(start, bytes / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+}
+
 }  // namespace
 
 std::optional<Strategy> chooseStrategy(cl_device_id device, const Quirks& quirks) {
@@ -72,6 +81,7 @@ void* Memory::allocate(cl_device_id device, MemoryKind kind, size_t bytes) {
   if (start == nullptr) {
     throw Error(Failure::OutOfMemory, "OpenCL could not allocate ", bytes, " bytes");
   }
+  if (onHeap) askForHugePages(start, space);
   void* address = start;
   std::align(kAllocationAlignment, bytes, address, space);
   const std::lock_guard lock(mutex_);

@@ -1,2 +1,3 @@
-add_library(hipspire_kernels STATIC device_kernel.cpp kernel_builder.cpp launch_resources.cpp lowering.cpp)
+add_library(hipspire_kernels STATIC
+  bundle.cpp device_kernel.cpp kernel_builder.cpp launch_resources.cpp lowering.cpp)
 target_link_libraries(hipspire_kernels PUBLIC hipspire_spirv)

@@ -15,11 +15,11 @@ namespace hipspire::core {
 namespace {
 
 using backend::Argument;
+using spirv::kWarpSize;
 using spirv::ParameterRecord;
 using spirv::Synchronisation;
 using Kind = KernelForm::Kind;
 
-constexpr uint32_t kWarpSize = 32;
 constexpr uint32_t kMaxBlockSize = 1024;
 constexpr std::array<std::byte, spirv::kGridStateBytes> kFreshGridState{};
 
@@ -56,8 +56,14 @@ const spirv::FatBinary& binaryOf(const ModuleCode& code) { return code.binary();
 class DeviceKernel::Builds {
  public:
   Builds(std::shared_ptr<const ModuleCode> code, const spirv::KernelRecord& record,
-         LaunchResources& resources)
-      : record(record), resources(resources), code_(std::move(code)) {}
+         LaunchResources& resources, std::shared_ptr<backend::Bundle> bundle)
+      : record(record),
+        resources(resources),
+        constants(bundle && record.readsConstants()
+                      ? bundle->variable(spirv::kConstantsSymbol).data()
+                      : nullptr),
+        code_(std::move(code)),
+        bundle_(std::move(bundle)) {}
 
   const Built& forBlock(Extent block) {
     const KernelForm form = formFor(block);
@@ -83,6 +89,7 @@ class DeviceKernel::Builds {
   const spirv::KernelRecord& record;
   LaunchResources& resources;
   const backend::DeviceInfo& device = resources.device().info();
+  void* const constants;  ///< null if they lie in the module's data segment
 
  private:
   KernelForm formFor(Extent block) const {
@@ -102,8 +109,8 @@ class DeviceKernel::Builds {
     if (device.codeFormat == backend::CodeFormat::Ptx) return true;
     if (record.synchronisation == Synchronisation::None) return true;
     if (blockFormSetting_ == "serial" || blockFormSetting_ == "parallel") return false;
-    if (record.synchronisation == Synchronisation::BranchedBarriers)
-      return !device.breaksBranchedBarriers;
+    if (record.synchronisation == Synchronisation::NestedBarriers)
+      return !device.breaksNestedBarriers;
     if (record.synchronisation != Synchronisation::UniformWarps) {
       return record.synchronisation != Synchronisation::Divergent;
     }
@@ -129,7 +136,8 @@ class DeviceKernel::Builds {
     try {
       auto built = std::make_unique<Built>();
       built->form = form;
-      built->kernel = buildKernel(*code_, record, form, resources.device());
+      if (bundle_ && form == KernelForm()) built->kernel = bundle_->kernel(record.name);
+      if (!built->kernel) built->kernel = buildKernel(*code_, record, form, resources.device());
       built->maxWorkGroupSize = built->kernel->info().maxWorkGroupSize;
       if (form.isBlockForm()) built->stall = resources.watchForStall(name);
       return built;
@@ -140,6 +148,7 @@ class DeviceKernel::Builds {
   }
 
   const std::shared_ptr<const ModuleCode> code_;
+  const std::shared_ptr<backend::Bundle> bundle_;
   const std::string blockFormSetting_ = settings::choice(settings::BlockForm);
   std::mutex mutex_;
   std::unique_ptr<Built> all_;
@@ -147,8 +156,9 @@ class DeviceKernel::Builds {
 };
 
 DeviceKernel::DeviceKernel(std::shared_ptr<const ModuleCode> code,
-                           const spirv::KernelRecord& record, LaunchResources& resources)
-    : builds_(std::make_unique<Builds>(std::move(code), record, resources)) {}
+                           const spirv::KernelRecord& record, LaunchResources& resources,
+                           std::shared_ptr<backend::Bundle> bundle)
+    : builds_(std::make_unique<Builds>(std::move(code), record, resources, std::move(bundle))) {}
 
 DeviceKernel::~DeviceKernel() = default;
 
@@ -201,7 +211,9 @@ std::shared_ptr<void> DeviceKernel::launch(backend::Queue& queue, const KernelLa
         add(Argument::Kind::Pointer, &blockAddress);
         break;
       case ParameterRecord::Kind::ModuleData:
-        add(Argument::Kind::Pointer, &launch.moduleData);
+        add(Argument::Kind::Pointer, parameter.isConstant && builds_->constants != nullptr
+                                         ? &builds_->constants
+                                         : &launch.moduleData);
         break;
       case ParameterRecord::Kind::GridState:
         if (launch.cooperative) gridState = builds_->resources.stage(queue, kFreshGridState);

@@ -27,9 +27,9 @@ struct KernelLaunch {
 /// launches to that form. Safe for any number of threads.
 class DeviceKernel {
  public:
-  /// `record` belongs to `code`.
+  /// `record` belongs to `code`, and so does the bundle, which may be null.
   DeviceKernel(std::shared_ptr<const ModuleCode> code, const spirv::KernelRecord& record,
-               LaunchResources& resources);
+               LaunchResources& resources, std::shared_ptr<backend::Bundle> bundle = nullptr);
   ~DeviceKernel();
 
   /// Builds what a launch with this block needs, so that no lock need be held meanwhile. Throws

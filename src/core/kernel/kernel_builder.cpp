@@ -11,8 +11,6 @@ namespace {
 
 using backend::CodeFormat;
 
-constexpr uint32_t kWarpSize = 32;
-
 class Build {
  public:
   Build(const ModuleCode& code, const spirv::KernelRecord& kernel, const KernelForm& form,
@@ -32,9 +30,12 @@ class Build {
     if (auto cached = loadFromCache(key)) return cached;
 
     auto built = info_.codeFormat == CodeFormat::Ptx ? compile(modules) : linkAndCompile(modules);
-    // Asking for native code makes PoCL compile the kernel a second time.
     if (!cache_.isOn()) return built;
-    if (const std::string native = built->nativeCode(); !native.empty()) cache_.store(key, native);
+    if (const std::string native = built->nativeCode(); !native.empty()) {
+      cache_.store(key, native);
+    } else if (!freshlyLinked_.empty()) {
+      cache_.store(keyOfLink(modules), freshlyLinked_);
+    }
     return built;
   }
 
@@ -42,12 +43,8 @@ class Build {
   std::string portableSpirv() const { return code_.spirv().sliceKernel(kernel_.name).binary; }
 
   std::string ptx() const {
-    const spirv::PtxImage* best = nullptr;
-    for (const spirv::PtxImage& image : code_.binary().ptx) {
-      if (image.kernel != kernel_.name || image.architecture > info_.ptxArchitecture) continue;
-      if (best == nullptr || image.architecture > best->architecture) best = &image;
-    }
-    if (best != nullptr && form_.stackBytes == 0) return best->text;
+    const spirv::PtxImage* embedded = code_.binary().findPtx(kernel_.name, info_.ptxArchitecture);
+    if (embedded != nullptr && form_.stackBytes == 0) return embedded->text;
     return lower(portableSpirv(), kernel_, form_, info_.ptxArchitecture, cache_);
   }
 
@@ -58,7 +55,7 @@ class Build {
     std::optional<spirv::Module> lowered;
     if (form_ != KernelForm()) lowered.emplace(lower(portableSpirv(), kernel_, form_, 0, cache_));
     spirv::Slice slice = (lowered ? *lowered : code_.spirv())
-                             .sliceKernel(kernel_.name, warpsAreSubgroups ? kWarpSize : 0);
+                             .sliceKernel(kernel_.name, warpsAreSubgroups ? spirv::kWarpSize : 0);
     std::vector<std::string> modules = spirv::pickVariants(slice.imports, features_);
     modules.insert(modules.begin(), std::move(slice.binary));
     return modules;
@@ -78,7 +75,7 @@ class Build {
     }
   }
 
-  std::unique_ptr<backend::Kernel> linkAndCompile(const std::vector<std::string>& modules) const {
+  std::unique_ptr<backend::Kernel> linkAndCompile(const std::vector<std::string>& modules) {
     if (modules.size() == 1) return compile(modules);
     if (!features_.has(Feature::MultiInputLink)) {
       log::info("linking in-process: the driver takes one module at a time");
@@ -93,7 +90,13 @@ class Build {
         log::info("linking in-process: the driver's link failed: ", problem.what());
       }
     }
-    return compile({spirv::link(modules, kernel_.name)});
+    if (auto linked = cache_.load(keyOfLink(modules))) return compile({std::move(*linked)});
+    freshlyLinked_ = spirv::link(modules, kernel_.name);
+    return compile({freshlyLinked_});
+  }
+
+  std::string keyOfLink(const std::vector<std::string>& modules) const {
+    return spirv::Cache::key({"linked", join(modules, ""), kernel_.name});
   }
 
   std::unique_ptr<backend::Kernel> compile(const std::vector<std::string>& modules) const {
@@ -120,6 +123,7 @@ class Build {
   const spirv::Cache cache_ = spirv::Cache::fromSettings();
   const std::string linker_ = settings::choice(settings::Linker);
   const bool dumps_ = settings::flag(settings::DumpSpirv, false);
+  std::string freshlyLinked_;
 };
 
 }  // namespace

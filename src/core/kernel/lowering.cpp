@@ -1,6 +1,5 @@
 #include "core/kernel/lowering.h"
 
-#include "spirv/fat_binary.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/installation.h"
@@ -38,17 +37,10 @@ std::string identityOf(const fs::path& tool) {
   return identity;
 }
 
-}  // namespace
-
-std::string lower(const std::string& spirv, const spirv::KernelRecord& kernel,
-                  const KernelForm& form, uint32_t ptxArchitecture, const spirv::Cache& cache) {
+/// What the tool made: a bundle, PTX or SPIR-V.
+std::string run(const spirv::FatBinary& input, Command command, const spirv::Cache& cache) {
   const fs::path tool = installation::program("hipspire-lower");
-  spirv::FatBinary input;
-  input.record.kernels = {kernel};
-  input.spirv = spirv;
   const std::string inputBytes = input.serialise();
-  Command command = optionsFor(form, ptxArchitecture);
-
   const std::string key = spirv::Cache::key({inputBytes, quoted(command), identityOf(tool)});
   if (auto cached = cache.load(key)) return std::move(*cached);
 
@@ -61,9 +53,26 @@ std::string lower(const std::string& spirv, const spirv::KernelRecord& kernel,
     throw Error(Failure::BuildFailed, "hipspire-lower failed:\n", result.output);
   }
   spirv::FatBinary output = spirv::FatBinary::parse(readFile(folder / "output"));
-  std::string code = std::move(ptxArchitecture != 0 ? output.ptx.at(0).text : output.spirv);
+  std::string code = std::move(!output.bundles.empty() ? output.bundles[0].code
+                               : !output.ptx.empty()   ? output.ptx[0].text
+                                                       : output.spirv);
   cache.store(key, code);
   return code;
+}
+
+}  // namespace
+
+std::string lower(const std::string& spirv, const spirv::KernelRecord& kernel,
+                  const KernelForm& form, uint32_t ptxArchitecture, const spirv::Cache& cache) {
+  spirv::FatBinary input;
+  input.record.kernels = {kernel};
+  input.spirv = spirv;
+  return run(input, optionsFor(form, ptxArchitecture), cache);
+}
+
+std::string lowerToBundle(const spirv::FatBinary& binary, uint32_t ptxArchitecture,
+                          const spirv::Cache& cache) {
+  return run(binary, {concat("--ptx=sm_", ptxArchitecture), "--bundle"}, cache);
 }
 
 }  // namespace hipspire::core

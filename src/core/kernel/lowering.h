@@ -5,7 +5,7 @@
 
 #include "core/kernel/kernel_form.h"
 #include "spirv/cache.h"
-#include "spirv/module_record.h"
+#include "spirv/fat_binary.h"
 
 namespace hipspire::core {
 
@@ -13,5 +13,9 @@ namespace hipspire::core {
 /// the given form. Throws BuildFailed with the tool's output.
 std::string lower(const std::string& spirv, const spirv::KernelRecord& kernel,
                   const KernelForm& form, uint32_t ptxArchitecture, const spirv::Cache& cache);
+
+/// One PTX module with all the binary's kernels, and their constant memory.
+std::string lowerToBundle(const spirv::FatBinary& binary, uint32_t ptxArchitecture,
+                          const spirv::Cache& cache);
 
 }  // namespace hipspire::core

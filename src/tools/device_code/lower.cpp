@@ -10,6 +10,8 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "tools/device_code/block_form.h"
+#include "tools/device_code/bundle.h"
+#include "tools/device_code/cuda_toolkit.h"
 #include "tools/device_code/llvm_support.h"
 #include "tools/device_code/ptx.h"
 
@@ -22,6 +24,8 @@ cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<fat binary>"
 cl::opt<std::string> output("o", cl::Required, cl::desc("The fat binary to write"));
 cl::list<std::string> architectures("ptx", cl::desc("Add PTX for this architecture"),
                                     cl::value_desc("sm_NN"));
+cl::opt<bool> machineCode("machine-code", cl::desc("Add ptxas's code too, if it can be had"));
+cl::opt<bool> bundleOnly("bundle", cl::desc("Put the PTX of all kernels into one bundle"));
 cl::opt<BlockScheduler> scheduler(
     "block-form", cl::desc("Make the block form of the one kernel"),
     cl::values(clEnumValN(BlockScheduler::Serial, "serial", "for CPUs"),
@@ -52,6 +56,18 @@ void enlargeStacks(llvm::Module& module, uint32_t bytes) {
   }
 }
 
+void addNvidiaCode(const llvm::Module& module, uint32_t architecture, spirv::FatBinary& binary) {
+  if (bundleOnly) {
+    binary.bundles.push_back({architecture, bundlePtx(module, binary, architecture)});
+    return;
+  }
+  for (const spirv::KernelRecord& kernel : binary.record.kernels)
+    binary.ptx.push_back({kernel.name, architecture, compileToPtx(module, kernel, architecture)});
+  if (!machineCode || !hasAssembler()) return;
+  std::string code = assemble(bundlePtx(module, binary, architecture), architecture);
+  if (!code.empty()) binary.bundles.push_back({architecture, std::move(code)});
+}
+
 void lower(llvm::LLVMContext& context) {
   spirv::FatBinary binary = spirv::FatBinary::parse(readFile(input.getValue()));
   if (!binary.record.kernels.empty()) {
@@ -66,12 +82,7 @@ void lower(llvm::LLVMContext& context) {
     } else {
       runPasses(*module, "hipspire-to-nvptx,hipspire-rolled-loops");
     }
-    for (const std::string& name : architectures) {
-      for (const spirv::KernelRecord& kernel : binary.record.kernels) {
-        binary.ptx.push_back(
-            {kernel.name, numberOf(name), compileToPtx(*module, kernel, numberOf(name))});
-      }
-    }
+    for (const std::string& name : architectures) addNvidiaCode(*module, numberOf(name), binary);
   }
   writeFile(output.getValue(), binary.serialise());
 }

@@ -1,15 +1,17 @@
 #include "tools/device_code/ptx.h"
 
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/LegacyPassManager.h>
-#include <llvm/Support/Program.h>
+#include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
-#include "llvm_passes/support/ir.h"
+#include "llvm_passes/support/records.h"
 #include "support/error.h"
 #include "support/installation.h"
-#include "support/settings.h"
+#include "tools/device_code/cuda_toolkit.h"
 #include "tools/device_code/llvm_support.h"
 
 using namespace llvm;
@@ -17,7 +19,6 @@ using namespace llvm;
 namespace hipspire::tools {
 namespace {
 
-namespace fs = std::filesystem;
 using Kind = spirv::ParameterRecord::Kind;
 
 /// Warp operations with masks need the first. Later GPUs compile PTX for the last themselves.
@@ -33,30 +34,6 @@ uint32_t knownArchitecture(uint32_t architecture) {
                           " is too old; Hipspire needs sm_", *after, " or later");
   }
   return after[-1];
-}
-
-fs::path findLibdevice() {
-  if (const auto path = settings::text(settings::Libdevice)) {
-    if (fs::exists(*path)) return *path;
-    throw hipspire::Error(Failure::System, "HIPSPIRE_LIBDEVICE names ", *path,
-                          ", where there is no libdevice");
-  }
-  std::vector<fs::path> toolkits;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const char* root = std::getenv(variable)) toolkits.emplace_back(root);
-  }
-  if (const auto nvcc = sys::findProgramByName("nvcc"))
-    toolkits.push_back(fs::canonical(*nvcc).parent_path().parent_path());
-  toolkits.insert(toolkits.end(), {"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
-  for (const fs::path& root : toolkits) {
-    fs::path path = root / "nvvm/libdevice/libdevice.10.bc";
-    if (fs::exists(path)) return path;
-  }
-  throw hipspire::Error(
-      Failure::System,
-      "maths functions on NVIDIA come from the CUDA toolkit's libdevice, which was not found. "
-      "Install "
-      "the toolkit, set CUDA_HOME to it, or set HIPSPIRE_LIBDEVICE to the path of libdevice.10.bc");
 }
 
 std::unique_ptr<Module> extract(const Module& module, const std::string& kernel) {
@@ -97,6 +74,7 @@ Function* adaptParameters(Function& old, const spirv::KernelRecord& record) {
     } else if (after.getType() != before.getType()) {
       value = builder.CreateAddrSpaceCast(value, before.getType());
     }
+    if (description.isConstant) after.addAttr(Attribute::get(context, passes::kConstantsAttribute));
     before.replaceAllUsesWith(value);
   }
   old.eraseFromParent();
@@ -146,10 +124,20 @@ void useCopysignInstruction(Module& module) {
   }
 }
 
+/// Lets the text stand beside other kernels' in a bundle.
+void makeNamesUnique(Module& module, const Function& kernel) {
+  const std::string suffix = "_" + utohexstr(xxh3_64bits(kernel.getName()));
+  for (GlobalValue& value : module.global_values()) {
+    const auto* function = dyn_cast<Function>(&value);
+    if (&value != &kernel && (function == nullptr || !function->isDeclaration()))
+      value.setName((value.hasName() ? value.getName() : "unnamed") + suffix);
+  }
+}
+
 }  // namespace
 
 std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
-                         uint32_t architecture) {
+                         uint32_t architecture, bool readsConstantMemory) {
   architecture = knownArchitecture(architecture);
   // Addresses of shared memory then take one register.
   setLlvmOption("nvptx-short-ptr", "true");
@@ -172,7 +160,8 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
       function.setLinkage(GlobalValue::InternalLinkage);
   }
   runPasses(*module,
-            "always-inline,function(infer-address-spaces),hipspire-array-loops,default<O3>",
+            "always-inline,function(infer-address-spaces),hipspire-unrolling,default<O3>,"
+            "hipspire-bit-tests,function(early-cse,adce),hipspire-early-loads",
             target.get());
   for (const Function& function : *module) {
     if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty()) {
@@ -182,6 +171,8 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
   }
 
   useCopysignInstruction(*module);
+  makeNamesUnique(*module, *kernel);
+  if (readsConstantMemory) runPasses(*module, "hipspire-constant-memory,function(adce)");
   SmallString<0> text;
   raw_svector_ostream stream(text);
   legacy::PassManager passes;
