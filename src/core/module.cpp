@@ -77,7 +77,7 @@ std::span<std::byte> Module::variable(std::string_view name, Context& context,
   const spirv::VariableRecord* const variable = findVariable(name);
   if (variable == nullptr) throw HipError(ifMissing, "the module has no variable ", name);
   const std::lock_guard lock(mutex_);
-  return {instanceOn(context).addressOf(variable->offset), variable->size};
+  return {instanceWithData(context).addressOf(variable->offset), variable->size};
 }
 
 std::span<std::byte> Module::managedVariable(std::string_view name) {
@@ -112,9 +112,23 @@ Module::Instance& Module::instanceOn(Context& context) {
   auto instance = std::make_shared<Instance>();
   instance->context = context.shared_from_this();
   instance->bundle = loadBundle(*code_, context.driver());
-  if (record().data.size > 0) initialiseData(*instance);
   context.noteLoaded(weak_from_this());
   return *(instances_[&context] = std::move(instance));
+}
+
+/// Kernels that use no variable run even where the variables cannot exist, as managed ones may not.
+Module::Instance& Module::instanceWithData(Context& context) {
+  Instance& instance = instanceOn(context);
+  if (instance.segment || record().data.size == 0) return instance;
+  try {
+    initialiseData(instance);
+  } catch (...) {
+    instance.segment.reset();
+    instance.constants.reset();
+    instance.data = nullptr;
+    throw;
+  }
+  return instance;
 }
 
 void Module::initialiseData(Instance& instance) {
@@ -165,7 +179,8 @@ LoadedKernel& Module::load(Function& function, Context& context) {
   const std::lock_guard lock(mutex_);
   std::atomic<LoadedKernel*>& slot = function.loaded_[context.device().ordinal()];
   if (slot == nullptr) {
-    Instance& instance = instanceOn(context);
+    const bool takesData = function.record().hasParameter(spirv::ParameterRecord::Kind::ModuleData);
+    Instance& instance = takesData ? instanceWithData(context) : instanceOn(context);
     std::unique_ptr<LoadedKernel> kernel(new LoadedKernel{
         {code_, function.record(), context.launchResources(), instance.bundle}, instance.data});
     slot = instance.kernels.emplace_back(std::move(kernel)).get();

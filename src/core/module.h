@@ -97,6 +97,7 @@ class Module : public Published<Module, hipModule_t, hipErrorInvalidHandle>,
 
   // These need the lock.
   Instance& instanceOn(Context& context);
+  Instance& instanceWithData(Context& context);
   void initialiseData(Instance& instance);
   std::span<std::byte> managedStorage(const spirv::VariableRecord& initialValue);
 

@@ -8,3 +8,7 @@ hipspire_add_device_test(language_test)
 hipspire_add_device_test(language_test_masked PROGRAM language_test
   ARGS --gtest_filter=Atomics.*:Types.*
   ENVIRONMENT HIPSPIRE_MASK_FEATURES=float-atomics,double-atomics,fp16,exact-division)
+
+# This kind of OpenCL memory has no managed form.
+hipspire_add_device_test(language_test_unmanaged PROGRAM language_test
+  ARGS --gtest_filter=Variables.AManaged* ENVIRONMENT CHIP_OCL_USE_ALLOC_STRATEGY=coarsegrain)

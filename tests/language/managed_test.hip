@@ -1,4 +1,4 @@
-// Apart from the other variables, since a module with a managed one needs managed memory.
+// Apart from the other variables, since those of one module exist together or not at all.
 
 #include "support/on_device.h"
 
@@ -14,6 +14,10 @@ TEST(Variables, AManagedOneIsSharedWithTheHost) {
   invoke<<<1, 1>>>([] __device__ { managed += 1; });
   ASSERT_HIP(finishLaunches());
   EXPECT_EQ(managed, 42);
+}
+
+TEST(Variables, AManagedOneCostsOtherKernelsNothing) {
+  expectSameAsHost(std::vector{1, 2}, [](int value) { return value + 1; });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Lists the OpenCL devices, and decides what each can do.
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "backend/common.h"
 #include "backend/discover.h"
@@ -276,7 +277,12 @@ std::vector<Platform> discoverOpenCl() {
   using namespace opencl;
   const BlockSizedStacks stacks;
   cl_uint count = 0;
+  // Khronos's loader cuts this list up where it lies, and child processes would lose its tail.
+  constexpr const char* kDrivers = "OCL_ICD_FILENAMES";
+  const char* const listed = std::getenv(kDrivers);
+  const std::string drivers = listed != nullptr ? listed : "";
   const cl_int status = cl().GetPlatformIDs(0, nullptr, &count);
+  if (listed != nullptr && drivers != listed) setenv(kDrivers, drivers.c_str(), /*overwrite=*/1);
   if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {
     throw Error(Failure::NotSupported, "no OpenCL driver is installed");
   }
