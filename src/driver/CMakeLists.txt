@@ -1,6 +1,6 @@
 add_library(hipspire_driver STATIC
   dependencies.cpp execution.cpp job.cpp leniency.cpp link_plan.cpp messages.cpp nvcc_options.cpp
-  object_files.cpp options.cpp plan.cpp relocatable_code.cpp response_files.cpp stages.cpp)
+  object_files.cpp options.cpp plan.cpp relocatable_code.cpp respellings.cpp response_files.cpp stages.cpp)
 # The static support library alone: loading all of LLVM would slow every start.
 find_library(LLVM_SUPPORT libLLVMSupport.a REQUIRED)
 find_library(LLVM_DEMANGLE libLLVMDemangle.a REQUIRED)

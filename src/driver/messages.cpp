@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "support/text.h"
 
@@ -33,18 +34,31 @@ bool isCount(std::string_view line) {
           line.find(" generated when compiling for ") != std::string_view::npos);
 }
 
+std::optional<Message> parse(llvm::StringRef line, llvm::StringRef severity) {
+  const auto [place, text] = line.split(severity);
+  const auto [fileAndLine, column] = place.rsplit(':');
+  const auto [file, number] = fileAndLine.rsplit(':');
+  Message message{.file = file.str(), .text = text.str()};
+  if (line.starts_with(' ') || text.empty() || number.getAsInteger(10, message.line) ||
+      column.getAsInteger(10, message.column)) {
+    return std::nullopt;
+  }
+  return message;
+}
+
 }  // namespace
 
 std::vector<ErrorMessage> errorsIn(std::string_view output) {
   std::vector<ErrorMessage> errors;
+  bool awaitsNote = false;
   for (const std::string& line : split(withoutColours(output), '\n')) {
-    const auto [place, text] = llvm::StringRef(line).split(": error: ");
-    const auto [fileAndLine, column] = place.rsplit(':');
-    const auto [file, number] = fileAndLine.rsplit(':');
-    ErrorMessage error{.file = file.str(), .text = text.str()};
-    if (isHeading(line) && !text.empty() && !number.getAsInteger(10, error.line) &&
-        !column.getAsInteger(10, error.column)) {
-      errors.push_back(std::move(error));
+    if (isHeading(line)) {
+      const std::optional<Message> error = parse(line, ": error: ");
+      awaitsNote = error.has_value();
+      if (error) errors.push_back({*error, {}});
+    } else if (const std::optional<Message> note = parse(line, ": note: "); note && awaitsNote) {
+      awaitsNote = note->text.starts_with("expanded from macro");
+      if (!awaitsNote) errors.back().note = *note;
     }
   }
   return errors;

@@ -7,11 +7,16 @@
 
 namespace hipspire::driver {
 
-struct ErrorMessage {
+struct Message {
   std::string file;
   size_t line = 0;
   size_t column = 0;
   std::string text;
+};
+
+struct ErrorMessage {
+  Message error;
+  Message note;  ///< the first one, or empty
 };
 
 /// The errors in clang's output that have a place.

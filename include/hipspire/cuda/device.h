@@ -8,6 +8,7 @@
 #include <hip/hip_runtime.h>
 #include <hipspire/cuda/addresses.h>
 #include <hipspire/cuda/dpx.h>
+#include <hipspire/cuda/host_math.h>
 #include <utility>
 
 // It only spares a copy of the argument.
@@ -16,6 +17,25 @@
 #define __builtin_align__(bytes) __align__(bytes)
 #define __device_builtin__
 #define __inline_hint__
+
+#define HIPSPIRE_CLASSIFY(T, f)                                           \
+  HIPSPIRE_DEVICE int __finite##f(T x) { return __builtin_isfinite(x); }  \
+  HIPSPIRE_DEVICE int __isinf##f(T x) { return __builtin_isinf(x) != 0; } \
+  HIPSPIRE_DEVICE int __isnan##f(T x) { return __builtin_isnan(x); }      \
+  HIPSPIRE_DEVICE int __signbit##f(T x) { return __builtin_signbit(x) != 0; }
+HIPSPIRE_CLASSIFY(float, f)
+HIPSPIRE_CLASSIFY(double, )
+#undef HIPSPIRE_CLASSIFY
+
+// Denormals are never flushed, which is all that sets these apart.
+#define __fmaf_ieee_rd __fmaf_rd
+#define __fmaf_ieee_rn __fmaf_rn
+#define __fmaf_ieee_ru __fmaf_ru
+#define __fmaf_ieee_rz __fmaf_rz
+
+HIPSPIRE_REPLACEABLE HIPSPIRE_DEVICE double fdivide(double x, double y) { return x / y; }
+/// Without a debugger, a breakpoint ends the kernel.
+HIPSPIRE_DEVICE void __brkpt() { __trap(); }
 
 // A set of lanes has 32 bits in CUDA and 64 in HIP, which shows in ~, sizeof and overloads.
 HIPSPIRE_DEVICE unsigned __hipspire_cuda_activemask() { return (unsigned)__activemask(); }

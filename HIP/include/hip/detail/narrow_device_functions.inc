@@ -23,6 +23,7 @@ HIPSPIRE_IN_FLOAT(rsqrt, rsqrtf)
 HIPSPIRE_IN_FLOAT(sin, sinf)
 HIPSPIRE_IN_FLOAT(sqrt, sqrtf)
 HIPSPIRE_IN_FLOAT(tanh, tanhf)
+HIPSPIRE_IN_FLOAT(tanh_approx, tanhf)
 HIPSPIRE_IN_FLOAT(trunc, truncf)
 
 #undef HIPSPIRE_IN_FLOAT
