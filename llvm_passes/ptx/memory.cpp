@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "llvm_passes/ptx/instructions.h"
+#include "llvm_passes/support/imports.h"
 
 using namespace llvm;
 
@@ -173,6 +174,16 @@ void convertAddress(Emitter& e) {
   e.define(e.CreatePtrToInt(pointer, e.getInt64Ty()));
 }
 
+void testSpace(Emitter& e) {
+  const unsigned asked = StringSwitch<unsigned>(e.needOneOf(kSpaces))
+                             .Case("global", kGlobal)
+                             .Case("local", kLocal)
+                             .Case("const", kConstant)
+                             .Default(kShared);
+  Value* space = e.callPure(kSpaceOf, e.getInt32Ty(), pointerIn(e, "", e.operand(1)));
+  e.define(e.CreateICmpEQ(space, e.getInt32(asked)));
+}
+
 void prefetch(Emitter& e) {
   e.take("L1 L2");
   skipCacheHints(e);
@@ -202,7 +213,7 @@ constexpr Translation kTranslations[] = {
     {"ld ldu", load},         {"st", store},
     {"atom red", atomic},     {"membar fence", fence},
     {"cvta", convertAddress}, {"prefetch prefetchu", prefetch},
-    {"cp", copyToShared},
+    {"cp", copyToShared},     {"isspacep", testSpace},
 };
 
 }  // namespace

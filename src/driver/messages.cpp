@@ -50,6 +50,7 @@ std::optional<Message> parse(llvm::StringRef line, llvm::StringRef severity) {
 
 std::vector<ErrorMessage> errorsIn(std::string_view output) {
   std::vector<ErrorMessage> errors;
+  std::vector<ErrorMessage> inMacros;
   bool awaitsNote = false;
   for (const std::string& line : split(withoutColours(output), '\n')) {
     if (isHeading(line)) {
@@ -58,9 +59,15 @@ std::vector<ErrorMessage> errorsIn(std::string_view output) {
       if (error) errors.push_back({*error, {}});
     } else if (const std::optional<Message> note = parse(line, ": note: "); note && awaitsNote) {
       awaitsNote = note->text.starts_with("expanded from macro");
-      if (!awaitsNote) errors.back().note = *note;
+      if (awaitsNote) {
+        inMacros.push_back({*note, {}});
+        inMacros.back().error.text = errors.back().error.text;
+      } else {
+        errors.back().note = *note;
+      }
     }
   }
+  errors.insert(errors.end(), inMacros.begin(), inMacros.end());
   return errors;
 }
 

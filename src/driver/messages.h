@@ -19,7 +19,8 @@ struct ErrorMessage {
   Message note;  ///< the first one, or empty
 };
 
-/// The errors in clang's output that have a place.
+/// The errors in clang's output that have a place. One that lies in a macro is listed again, at its
+/// place there.
 std::vector<ErrorMessage> errorsIn(std::string_view output);
 
 /// Clang reads a HIP source twice, and most of what it has to say is the same both times.

@@ -31,6 +31,10 @@ StringRef untilEnd(StringRef start, const Remark& remark) {
   return {start.begin(), static_cast<size_t>(remark.rest.end() - start.begin())};
 }
 
+StringRef statementOf(const Remark& remark) {
+  return untilEnd(since(remark, ";{}"), remark).split(';').first;
+}
+
 Edit insertBefore(StringRef text, std::string words) {
   return {text.take_front(0), std::move(words)};
 }
@@ -95,8 +99,8 @@ Edits qualifyInstance(const Remark& error, const Remark& note) {
 
 /// `__device__ __shared__` in a function.
 Edits dropDeviceQualifier(const Remark& error, const Remark& /*note*/) {
-  const Groups words = match("(__device__)[ \t]+__shared__|__shared__[ \t]+(__device__)",
-                             untilEnd(since(error, ";{}"), error).split(';').first);
+  const Groups words =
+      match("(__device__)[ \t]+__shared__|__shared__[ \t]+(__device__)", statementOf(error));
   if (words.empty()) return {};
   return {{words[1].empty() ? words[2] : words[1], ""}};
 }
@@ -152,6 +156,14 @@ Edits skipConstruction(const Remark& error, const Remark& /*note*/) {
           {declarator[4].drop_front(), concat(" HIPSPIRE_UNCONSTRUCTED(", name, ");")}};
 }
 
+/// nvcc computes with a constant such as `0.5L` in double.
+Edits narrowConstant(const Remark& error, const Remark& /*note*/) {
+  const Groups number = match("([0-9]\\.[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?([lL])($|[^[:alnum:]_])",
+                              statementOf(error));
+  if (number.empty()) return {};
+  return {{number[3], ""}};
+}
+
 Edits addTemplateKeyword(const Remark& error, const Remark& /*note*/) {
   const Groups name = match("^(\\.|->|::)?([[:alnum:]_]+)[[:space:]]*<", error.rest);
   if (name.empty()) return {};
@@ -192,6 +204,7 @@ constexpr Rule kRules[] = {
     {"not an integral constant expression", dropUnrolling},
     {"must be positive", dropUnrolling},
     {"initialization is not supported for __shared__ variables", skipConstruction},
+    {"'long double' type support", narrowConstant},
     {"as a dependent template name", addTemplateKeyword},
     {"missing 'template' keyword", addTemplateKeyword},
     {"reference to overloaded function could not be resolved", addTemplateKeywordInCall},
