@@ -35,6 +35,7 @@ add_library(HipspirePasses SHARED
   lower/bit_tests.cpp
   lower/block_form.cpp
   lower/chains.cpp
+  lower/cheap_sums.cpp
   lower/constant_memory.cpp
   lower/cuts.cpp
   lower/early_loads.cpp

@@ -141,6 +141,8 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
   architecture = knownArchitecture(architecture);
   // Addresses of shared memory then take one register.
   setLlvmOption("nvptx-short-ptr", "true");
+  // It moves a sum to its use, however many registers the terms hold until then.
+  setLlvmOption("disable-machine-sink", "true");
   const auto target =
       nvptxTarget(whole.getTargetTriple(), architecture,
                   record.argumentBytes > kClassicArgumentBytes ? "+ptx81" : "+ptx78");
@@ -161,7 +163,8 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
   }
   runPasses(*module,
             "always-inline,function(infer-address-spaces),hipspire-unrolling,default<O3>,"
-            "hipspire-bit-tests,function(early-cse,adce),hipspire-early-loads",
+            "hipspire-bit-tests,hipspire-cheap-sums,"
+            "function(early-cse,adce),hipspire-early-loads",
             target.get());
   for (const Function& function : *module) {
     if (function.isDeclaration() && !function.isIntrinsic() && !function.use_empty()) {
