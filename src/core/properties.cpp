@@ -69,7 +69,7 @@ void describeExecution(hipDeviceProp_t& device, const backend::DeviceInfo& info)
 
 void describeMemory(hipDeviceProp_t& device, const backend::DeviceInfo& info) {
   device.totalGlobalMem = info.globalMemoryBytes;
-  // __constant__ variables are ordinary device memory.
+  // __constant__ variables that constant memory has no room for lie in global memory.
   device.totalConstMem = saturated(info.maxAllocationBytes);
   device.sharedMemPerBlock = device.sharedMemPerBlockOptin = device.sharedMemPerMultiprocessor =
       device.maxSharedMemoryPerMultiProcessor = info.localMemoryBytes;
