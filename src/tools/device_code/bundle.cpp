@@ -21,19 +21,19 @@ std::string bundlePtx(const llvm::Module& module, const spirv::FatBinary& binary
   const spirv::DataRecord& data = binary.record.data;
   std::string header;
   std::string bodies;
-  for (const spirv::KernelRecord& kernel : binary.record.kernels) {
+  forEachKernel(module, binary.record.kernels, [&](const llvm::Module& part, const auto& kernel) {
     const bool readsConstantMemory = data.fitsConstantMemory() && kernel.readsConstants();
     const spirv::PtxImage* made = binary.findPtx(kernel.name, architecture);
     std::string text = made != nullptr && made->architecture == architecture && !readsConstantMemory
                            ? made->text
-                           : compileToPtx(module, kernel, architecture, readsConstantMemory);
+                           : compileToPtx(part, kernel, architecture, readsConstantMemory);
     if (const size_t at = text.find(kDeclaration); at != std::string::npos)
       text.erase(at, text.find('\n', at) - at);
     const size_t body = text.find(kHeaderEnd) + kHeaderEnd.size();
     // Headers differ only in their version.
     header = std::max(header, text.substr(0, body));
     bodies.append(text, body);
-  }
+  });
   if (data.fitsConstantMemory()) {
     header += concat(".visible .const .align ", data.alignment, " .b8 ", spirv::kConstantsSymbol,
                      "[", data.constantEnd, "];\n");

@@ -1,5 +1,5 @@
 // hipspire-lower: turns the portable SPIR-V of a fat binary into a device's form. hipcc runs it for
-// --offload-arch, and the runtime for one kernel at a time.
+// --offload-arch, and the runtime for a kernel or a bundle.
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Support/CommandLine.h>
@@ -61,8 +61,9 @@ void addNvidiaCode(const llvm::Module& module, uint32_t architecture, spirv::Fat
     binary.bundles.push_back({architecture, bundlePtx(module, binary, architecture)});
     return;
   }
-  for (const spirv::KernelRecord& kernel : binary.record.kernels)
-    binary.ptx.push_back({kernel.name, architecture, compileToPtx(module, kernel, architecture)});
+  forEachKernel(module, binary.record.kernels, [&](const llvm::Module& part, const auto& kernel) {
+    binary.ptx.push_back({kernel.name, architecture, compileToPtx(part, kernel, architecture)});
+  });
   if (!machineCode || !hasAssembler()) return;
   std::string code = assemble(bundlePtx(module, binary, architecture), architecture);
   if (!code.empty()) binary.bundles.push_back({architecture, std::move(code)});

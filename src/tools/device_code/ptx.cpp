@@ -36,12 +36,19 @@ uint32_t knownArchitecture(uint32_t architecture) {
   return after[-1];
 }
 
-std::unique_ptr<Module> extract(const Module& module, const std::string& kernel) {
-  const passes::Functions used = passes::functionsCalledFrom(*module.getFunction(kernel));
+std::unique_ptr<Module> extract(const Module& module,
+                                std::span<const spirv::KernelRecord> kernels) {
+  DenseSet<const Function*> used;
+  for (const spirv::KernelRecord& kernel : kernels) {
+    const passes::Functions called = passes::functionsCalledFrom(*module.getFunction(kernel.name));
+    used.insert(called.begin(), called.end());
+  }
   ValueToValueMapTy copies;
-  return CloneModule(module, copies, [&](const GlobalValue* value) {
-    return !isa<Function>(value) || used.contains(const_cast<Function*>(cast<Function>(value)));
+  auto part = CloneModule(module, copies, [&](const GlobalValue* value) {
+    return !isa<Function>(value) || used.contains(cast<Function>(value));
   });
+  runPasses(*part, "globaldce");
+  return part;
 }
 
 /// Pointers become global ones, the argument block is passed by value, and dynamic shared memory is
@@ -136,6 +143,18 @@ void makeNamesUnique(Module& module, const Function& kernel) {
 
 }  // namespace
 
+void forEachKernel(const Module& module, std::span<const spirv::KernelRecord> kernels,
+                   function_ref<void(const Module&, const spirv::KernelRecord&)> use) {
+  constexpr size_t kFewKernels = 16;
+  if (kernels.size() <= kFewKernels) {
+    for (const spirv::KernelRecord& kernel : kernels) use(module, kernel);
+    return;
+  }
+  const size_t middle = kernels.size() / 2;
+  for (const auto half : {kernels.first(middle), kernels.subspan(middle)})
+    forEachKernel(*extract(module, half), half, use);
+}
+
 std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
                          uint32_t architecture, bool readsConstantMemory) {
   architecture = knownArchitecture(architecture);
@@ -146,8 +165,7 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
   const auto target =
       nvptxTarget(whole.getTargetTriple(), architecture,
                   record.argumentBytes > kClassicArgumentBytes ? "+ptx81" : "+ptx78");
-  const auto module = extract(whole, record.name);
-  runPasses(*module, "globaldce");
+  const auto module = extract(whole, {&record, 1});
   module->setDataLayout(target->createDataLayout());
   linkLibraries(*module, architecture);
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "spirv/module_record.h"
@@ -10,6 +13,11 @@ class Module;
 }
 
 namespace hipspire::tools {
+
+/// Calls `use` for each kernel in order, with a module that holds few others. Cutting each kernel
+/// from the whole module would take quadratic time.
+void forEachKernel(const llvm::Module& module, std::span<const spirv::KernelRecord> kernels,
+                   llvm::function_ref<void(const llvm::Module&, const spirv::KernelRecord&)> use);
 
 /// One kernel's PTX, from a module that the to-nvptx pass has run on. With
 /// `readsConstantMemory`, it is of use only in a bundle.
