@@ -6,6 +6,7 @@
 
 #include "llvm_passes/passes.h"
 #include "llvm_passes/support/ir.h"
+#include "llvm_passes/support/records.h"
 
 using namespace llvm;
 
@@ -17,9 +18,8 @@ using Numbers = MapVector<Function*, uint64_t>;
 /// A hash of the name, so that a pointer made in another module finds the same function or none.
 uint64_t numberOf(const Function& function) {
   std::string name = function.getName().str();
-  const bool isLocalToFile =
-      name.starts_with("_ZL") || name.find("_GLOBAL__N") != std::string::npos;
-  if (isLocalToFile) name += function.getParent()->getSourceFileName();
+  if (function.hasFnAttribute(kFileLocalAttribute))
+    name += function.getParent()->getSourceFileName();
   // Never null, and even: a pointer to a member function uses the lowest bit to mean virtual.
   return (xxh3_64bits(name) >> 17 | uint64_t{1} << 47) & ~uint64_t{15};
 }

@@ -4,6 +4,8 @@
 //
 // The arguments are rebuilt in stack slots, which the optimiser then dissolves.
 
+#include <llvm/ADT/TypeSwitch.h>
+
 #include "llvm_passes/passes.h"
 #include "llvm_passes/support/imports.h"
 #include "llvm_passes/support/ir.h"
@@ -182,14 +184,24 @@ void slice(Function& old, ArrayRef<SourceArgument> arguments, bool ordersMemory)
   old.eraseFromParent();
 }
 
+bool ordersOtherAccesses(const Instruction& access) {
+  return TypeSwitch<const Instruction*, bool>(&access)
+      .Case<FenceInst, LoadInst, StoreInst, AtomicRMWInst>(
+          [](const auto* atomic) { return isStrongerThanMonotonic(atomic->getOrdering()); })
+      .Case([](const AtomicCmpXchgInst* swap) {
+        return isStrongerThanMonotonic(swap->getMergedOrdering());
+      })
+      .Default(false);
+}
+
 }  // namespace
 
 void sliceKernelArguments(Module& module) {
   // To the optimiser, noalias also says that no other thread uses the memory, so it would move
-  // accesses across barriers and fences.
+  // accesses across barriers, fences and atomics that acquire or release.
   const Functions ordering = functionsReaching(module, [](Instruction& instruction) {
     const auto* call = dyn_cast<CallInst>(&instruction);
-    return isSynchronisation(instruction) || isa<FenceInst>(instruction) ||
+    return isSynchronisation(instruction) || ordersOtherAccesses(instruction) ||
            (call != nullptr && call->isIndirectCall());
   });
   for (Function* function : ordering) {

@@ -53,6 +53,7 @@ void linkPortableLibrary(Module& module) {
   }
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
+    if (function.hasLocalLinkage()) function.addFnAttr(kFileLocalAttribute);
     function.setVisibility(GlobalValue::DefaultVisibility);
     function.setLinkage(isKernel(function) ? GlobalValue::ExternalLinkage
                                            : GlobalValue::InternalLinkage);

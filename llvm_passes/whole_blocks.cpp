@@ -64,9 +64,7 @@ void addShortcut(ICmpInst& test) {
 
   IRBuilder<> builder(test.getNextNode());
   const auto ask = [&](StringRef import) {
-    CallInst* call = callNamed(builder, import, builder.getInt32Ty());
-    setImportAttributes(*call->getCalledFunction());
-    return call;
+    return callNamed(builder, import, builder.getInt32Ty());
   };
   Value* first = indexOf(index, [&] { return builder.getInt32(0); }, builder);
   if (first == nullptr) return;

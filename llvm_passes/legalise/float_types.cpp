@@ -39,8 +39,9 @@ class FloatTypes : public TypeRewriter {
     }
     Type* working = builder_.getFloatTy();
     if (isa<SIToFPInst, UIToFPInst>(old)) {
-      return pack(builder_.CreateCast(cast<CastInst>(old).getOpcode(), old.getOperand(0), working),
-                  type);
+      Value* integer = old.getOperand(0);
+      if (type->isBFloatTy()) integer = shortened(integer, isa<SIToFPInst>(old));
+      return pack(builder_.CreateCast(cast<CastInst>(old).getOpcode(), integer, working), type);
     }
     auto* intrinsic = dyn_cast<IntrinsicInst>(&old);
     if (intrinsic == nullptr && !old.isBinaryOp() && !old.isUnaryOp()) return nullptr;
@@ -70,6 +71,23 @@ class FloatTypes : public TypeRewriter {
     return builder_.CreateBitCast(
         builder_.CreateShl(builder_.CreateZExt(value, builder_.getInt32Ty()), 16),
         builder_.getFloatTy());
+  }
+
+  /// Rounds an integer to odd at between 17 and 24 significant bits, so that a float holds it.
+  Value* shortened(Value* integer, bool isSigned) {
+    const unsigned width = integer->getType()->getIntegerBitWidth();
+    Value* magnitude = isSigned ? builder_.CreateSelect(builder_.CreateIsNeg(integer),
+                                                        builder_.CreateNot(integer), integer)
+                                : integer;
+    for (unsigned top = 24; top < width; top += 8) {
+      Value* dropped = builder_.getInt(APInt::getLowBitsSet(width, top - 16));
+      Value* sticky = builder_.CreateAdd(builder_.CreateAnd(integer, dropped), dropped);
+      Value* odd =
+          builder_.CreateAnd(builder_.CreateOr(integer, sticky), builder_.CreateNot(dropped));
+      integer = builder_.CreateSelect(builder_.CreateIsNotNull(builder_.CreateLShr(magnitude, top)),
+                                      odd, integer);
+    }
+    return integer;
   }
 
   /// The bits of a float. A double is rounded to odd, so that rounding it further does no harm.

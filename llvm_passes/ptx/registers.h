@@ -32,7 +32,6 @@ inline constexpr DataType kPredicate = {DataType::Kind::Predicate, 1};
 inline constexpr DataType kU32 = {DataType::Kind::Unsigned, 32};
 inline constexpr DataType kS32 = {DataType::Kind::Signed, 32};
 inline constexpr DataType kU64 = {DataType::Kind::Unsigned, 64};
-inline constexpr DataType kF32 = {DataType::Kind::Float, 32};
 
 /// Each register is a stack slot for an integer, which the optimiser turns into values.
 class Registers {

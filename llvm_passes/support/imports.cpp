@@ -33,6 +33,8 @@ const Index* findIndex(StringRef name) {
   return found == std::end(kIndices) ? nullptr : found;
 }
 
+bool isBarrierImport(StringRef name) { return name == kBarrier || name == kBarrierCount; }
+
 }  // namespace
 
 bool isImport(StringRef name) {
@@ -48,7 +50,6 @@ StringRef indexImportOf(StringRef specialRegister) {
 
 bool isIndexImport(StringRef name) { return findIndex(name) != nullptr; }
 bool isThreadIdImport(StringRef name) { return findIndex(name) == kIndices; }
-bool isBarrierImport(StringRef name) { return name == kBarrier || name == kBarrierCount; }
 bool isWarpImport(StringRef name) { return name.starts_with("__hipspire_warp_"); }
 
 bool isSynchronisation(const Instruction& instruction) {

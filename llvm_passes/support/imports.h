@@ -39,7 +39,6 @@ bool isIndexImport(llvm::StringRef name);
 /// For one of PTX's `tid ntid ctaid nctaid`, the import's name but for its axis. Otherwise empty.
 llvm::StringRef indexImportOf(llvm::StringRef specialRegister);
 bool isThreadIdImport(llvm::StringRef name);
-bool isBarrierImport(llvm::StringRef name);
 bool isWarpImport(llvm::StringRef name);
 
 /// Whether the thread may wait here for others.

@@ -11,7 +11,7 @@ namespace hipspire::passes {
 
 /// The front end's address spaces. Global and shared have the same numbers in SPIR-V.
 enum AddressSpace : unsigned { kGeneric = 0, kGlobal = 1, kShared = 3, kConstant = 4, kLocal = 5 };
-enum SpirvAddressSpace : unsigned { kSpirvPrivate = 0, kSpirvGeneric = 4 };
+enum SpirvAddressSpace : unsigned { kSpirvGeneric = 4 };
 
 using Functions = llvm::SetVector<llvm::Function*>;
 

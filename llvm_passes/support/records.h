@@ -15,6 +15,8 @@ constexpr llvm::StringLiteral kDeviceStateAttribute = "hipspire-device-state";
 /// The function never waits for another thread, whatever its loops look like.
 constexpr llvm::StringLiteral kLockFreeAttribute = "hipspire-lock-free";
 constexpr llvm::StringLiteral kRestrictAttribute = "hipspire-restrict";
+/// On a function whose name may mean another one in another file.
+constexpr llvm::StringLiteral kFileLocalAttribute = "hipspire-file-local";
 /// On the parameter through which a kernel reads __constant__ variables.
 constexpr llvm::StringLiteral kConstantsAttribute = "hipspire-constants";
 /// On an asm statement: why it could not be translated.

@@ -76,7 +76,7 @@ bool Leniency::adaptTo(std::string_view messages) {
 Command Leniency::flags() const {
   Command flags;
   if (includesMore_) flags += {"-include", "hip/detail/implied_headers.h"};
-  if (folder_) flags += {"-include", "hip/detail/unconstructed.h"};
+  if (folder_) flags += {"-include", "hip/detail/respellings.h"};
   for (const auto& [file, copy] : copies_) {
     if (!copy.path.empty()) flags += {"-Xclang", "-remap-file", "-Xclang", file + ";" + copy.path};
   }

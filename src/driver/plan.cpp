@@ -60,9 +60,16 @@ class Planner {
       throw Error(Failure::InvalidValue, "-o cannot name the outputs of several sources");
     }
     for (const Input& input : options_.inputs) {
-      if (!isSource(input)) continue;
+      // The linker checks its own inputs, but these two goals only pick from theirs.
+      const bool isPicked = (goal_ == Goal::Archive || goal_ == Goal::DeviceLink) &&
+                            !input.text.starts_with('-') &&
+                            (input.text.ends_with(".o") || input.text.ends_with(".a"));
+      if (!isSource(input) && !isPicked) continue;
       if (input.text != "-" && !fs::exists(input.text))
         throw Error(Failure::InvalidValue, "no such file: '", input.text, "'");
+      if (std::error_code ignored;
+          isPicked && fs::equivalent(input.text, linkOutput(options_), ignored))
+        throw Error(Failure::InvalidValue, "'", input.text, "' is both an input and the output");
       if (input.language == Language::DeviceIr && goal_ != Goal::CodeObject) {
         throw Error(Failure::InvalidValue, "'", input.text,
                     "' is device IR, which only --genco takes");

@@ -158,10 +158,10 @@ Edits skipConstruction(const Remark& error, const Remark& /*note*/) {
 
 /// nvcc computes with a constant such as `0.5L` in double.
 Edits narrowConstant(const Remark& error, const Remark& /*note*/) {
-  const Groups number = match("([0-9]\\.[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?([lL])($|[^[:alnum:]_])",
-                              statementOf(error));
+  const Groups number = match(
+      "([0-9]+\\.[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?([lL])($|[^[:alnum:]_])", statementOf(error));
   if (number.empty()) return {};
-  return {{number[3], ""}};
+  return {insertBefore(number[1], "HIPSPIRE_LONG_DOUBLE("), {number[3], ")"}};
 }
 
 Edits addTemplateKeyword(const Remark& error, const Remark& /*note*/) {

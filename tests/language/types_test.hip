@@ -144,6 +144,16 @@ TEST(Types, HalfBfloatAndTheSizeOfLongDouble) {
   });
 }
 
+TEST(Types, AnIntegerIsRoundedOnceToBfloat) {
+  // Beside a tie, which rounding to float first would turn into one.
+  const std::vector<int64_t> integers = {0x1010001, -0x1010001, 0x102ffff, 0x1010000,
+                                         0x1010000000001};
+  const auto bits = mapOnDevice(integers, [](int64_t integer) {
+    return std::bit_cast<uint16_t>(static_cast<__bf16>(integer));
+  });
+  EXPECT_EQ(bits, (std::vector<uint16_t>{0x4b81, 0xcb81, 0x4b81, 0x4b80, 0x5781}));
+}
+
 TEST(Types, DivisionAndSquareRootAreRoundedCorrectlyAndProductsFuseOnlyWhereAllowed) {
   expectSameAsHost(samples(), [](Words in) {
     const auto a = std::bit_cast<float>(unsigned(in[0] * 0x9e3779b97f4a7c15 % 0x7f000000));

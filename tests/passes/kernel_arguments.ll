@@ -44,6 +44,14 @@ define ptx_kernel void @ordering(ptr noalias %data) {
   ret void
 }
 
+; CHECK-LABEL: @acquiring(
+; CHECK-NOT: noalias
+; CHECK-SAME: "hipspire-restrict"
+define ptx_kernel void @acquiring(ptr noalias %data, ptr %lock) {
+  %state = load atomic i32, ptr %lock acquire, align 4
+  ret void
+}
+
 ; CHECK: define void @not_a_kernel(i1 %flag, ptr noalias %out)
 define void @not_a_kernel(i1 %flag, ptr noalias %out) {
   ret void

@@ -17,6 +17,12 @@ define weak_odr ptx_kernel void @kernel() {
   ret void
 }
 
+; CHECK: define internal void @local() [[LOCAL:#[0-9]+]]
+@address = global ptr @local
+define internal void @local() {
+  ret void
+}
+
 ; CHECK: define internal void @helper()
 define linkonce_odr hidden void @helper() comdat {
   ret void
@@ -25,6 +31,7 @@ define linkonce_odr hidden void @helper() comdat {
 ; CHECK-DAG: declare void @__hipspire_thread_barrier()
 ; CHECK-DAG: declare void @nowhere()
 ; CHECK-DAG: define internal void @__hipspire_trap()
+; CHECK: attributes [[LOCAL]] = { "hipspire-file-local" }
 ; CHECK: attributes {{.*}}"hipspire-lock-free"
 declare void @__hipspire_thread_barrier()
 declare void @nowhere()

@@ -1,6 +1,7 @@
-// What the driver puts in the place of a shared variable whose type has a constructor.
-#ifndef HIPSPIRE_DETAIL_UNCONSTRUCTED_H
-#define HIPSPIRE_DETAIL_UNCONSTRUCTED_H
+// What the driver writes into its copy of a source: in the place of a shared variable whose type
+// has a constructor, and of a long double constant.
+#ifndef HIPSPIRE_DETAIL_RESPELLINGS_H
+#define HIPSPIRE_DETAIL_RESPELLINGS_H
 
 #include <hip/detail/qualifiers.h>
 
@@ -24,5 +25,12 @@ union Unconstructed<T*> {
       __hipspire::Unconstructed<decltype(__hipspire_like_##name)> \
           __hipspire_room_for_##name;                             \
   [[maybe_unused]] static constexpr auto& name = __hipspire_room_for_##name.value
+
+// The host keeps its precision.
+#ifdef __HIP_DEVICE_COMPILE__
+#define HIPSPIRE_LONG_DOUBLE(digits) digits
+#else
+#define HIPSPIRE_LONG_DOUBLE(digits) digits##L
+#endif
 
 #endif
