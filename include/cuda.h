@@ -38,6 +38,7 @@ typedef hipTextureObject_t CUtexObject;
 typedef hipArray_Format CUarray_format;
 typedef hipComputeMode CUcomputemode;
 typedef hipDeviceAttribute_t CUdevice_attribute;
+typedef hipDeviceP2PAttr CUdevice_P2PAttribute;
 typedef hipFuncCache_t CUfunc_cache;
 typedef hipFunction_attribute CUfunction_attribute;
 typedef hipJitInputType CUjitInputType;
@@ -45,6 +46,7 @@ typedef hipJitOption CUjit_option;
 typedef hipLimit_t CUlimit;
 typedef hipMemoryType CUmemorytype;
 typedef hipPointer_attribute CUpointer_attribute;
+typedef hipSharedMemConfig CUsharedconfig;
 typedef HIP_ARRAY_DESCRIPTOR CUDA_ARRAY_DESCRIPTOR;
 typedef HIP_ARRAY3D_DESCRIPTOR CUDA_ARRAY3D_DESCRIPTOR;
 typedef HIP_RESOURCE_VIEW_DESC CUDA_RESOURCE_VIEW_DESC;
@@ -80,10 +82,16 @@ typedef size_t (*CUoccupancyB2DSize)(int blockSize);
 #define CU_MEMHOSTALLOC_WRITECOMBINED hipHostAllocWriteCombined
 #define CU_MEMHOSTREGISTER_DEVICEMAP hipHostRegisterMapped
 #define CU_MEMHOSTREGISTER_PORTABLE hipHostRegisterPortable
+#define CU_MEMHOSTREGISTER_READ_ONLY hipHostRegisterReadOnly
 #define CU_STREAM_DEFAULT hipStreamDefault
 #define CU_STREAM_LEGACY hipStreamLegacy
 #define CU_STREAM_NON_BLOCKING hipStreamNonBlocking
 #define CU_STREAM_PER_THREAD hipStreamPerThread
+#define CU_STREAM_WAIT_VALUE_AND hipStreamWaitValueAnd
+#define CU_STREAM_WAIT_VALUE_EQ hipStreamWaitValueEq
+#define CU_STREAM_WAIT_VALUE_GEQ hipStreamWaitValueGte
+#define CU_STREAM_WAIT_VALUE_NOR hipStreamWaitValueNor
+#define CU_STREAM_WRITE_VALUE_DEFAULT 0x0
 
 #define HIPSPIRE_DRIVER_CALL(name, parameters, call) \
   static __inline__ CUresult name parameters { return (CUresult)(call); }
@@ -109,9 +117,18 @@ HIPSPIRE_DRIVER_CALL(cuMemcpy, (CUdeviceptr dst, CUdeviceptr src, size_t bytes),
 HIPSPIRE_DRIVER_CALL(cuMemcpyAsync,
                      (CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream),
                      hipMemcpyAsync((void*)dst, (void*)src, bytes, hipMemcpyDefault, stream))
-HIPSPIRE_DRIVER_CALL(cuPointerGetAttribute,
-                     (void* data, CUpointer_attribute attribute, CUdeviceptr pointer),
-                     hipPointerGetAttribute(data, attribute, (void*)pointer))
+HIPSPIRE_DRIVER_CALL(cuStreamWaitValue32,
+                     (CUstream stream, CUdeviceptr pointer, cuuint32_t value, unsigned int flags),
+                     hipStreamWaitValue32(stream, (void*)pointer, value, flags, UINT32_MAX))
+HIPSPIRE_DRIVER_CALL(cuStreamWaitValue64,
+                     (CUstream stream, CUdeviceptr pointer, cuuint64_t value, unsigned int flags),
+                     hipStreamWaitValue64(stream, (void*)pointer, value, flags, UINT64_MAX))
+HIPSPIRE_DRIVER_CALL(cuStreamWriteValue32,
+                     (CUstream stream, CUdeviceptr pointer, cuuint32_t value, unsigned int flags),
+                     hipStreamWriteValue32(stream, (void*)pointer, value, flags))
+HIPSPIRE_DRIVER_CALL(cuStreamWriteValue64,
+                     (CUstream stream, CUdeviceptr pointer, cuuint64_t value, unsigned int flags),
+                     hipStreamWriteValue64(stream, (void*)pointer, value, flags))
 HIPSPIRE_DRIVER_CALL(cuDeviceGetAttribute,
                      (int* value, CUdevice_attribute attribute, CUdevice device),
                      hipspireDeviceGetAttribute(value, attribute, device))
@@ -157,6 +174,16 @@ static __inline__ CUresult cuDriverGetVersion(int* version) {
   if (!version) return CUDA_ERROR_INVALID_VALUE;
   *version = CUDA_VERSION;
   return CUDA_SUCCESS;
+}
+
+static __inline__ CUresult cuPointerGetAttribute(void* data, CUpointer_attribute attribute,
+                                                 CUdeviceptr pointer) {
+  const hipError_t status = hipPointerGetAttribute(data, attribute, (void*)pointer);
+  if (status == hipSuccess && attribute == CU_POINTER_ATTRIBUTE_MEMORY_TYPE &&
+      *(CUmemorytype*)data == hipMemoryTypeManaged) {
+    *(CUmemorytype*)data = CU_MEMORYTYPE_DEVICE;
+  }
+  return (CUresult)status;
 }
 
 static __inline__ CUresult cuGetErrorName(CUresult error, const char** text) {

@@ -5,10 +5,6 @@
 #include <cuda_runtime.h>
 
 #ifdef __cplusplus
-#if defined(__CUDA_NO_HALF_OPERATORS__) && !defined(__HIP_NO_HALF_OPERATORS__)
-#define __HIP_NO_HALF_OPERATORS__
-#endif
-
 #include <hip/hip_fp16.h>
 #include <hipspire/cuda/half_names.inc>
 

@@ -17,9 +17,9 @@
 // The names from before CUDA 4.
 #define cudaThreadExit hipDeviceReset
 #define cudaThreadGetCacheConfig hipDeviceGetCacheConfig
-#define cudaThreadGetLimit hipDeviceGetLimit
+#define cudaThreadGetLimit cudaDeviceGetLimit
 #define cudaThreadSetCacheConfig hipDeviceSetCacheConfig
-#define cudaThreadSetLimit hipDeviceSetLimit
+#define cudaThreadSetLimit cudaDeviceSetLimit
 #define cudaThreadSynchronize hipDeviceSynchronize
 
 // HIP's functions of these names have other parameters or give other answers.
@@ -27,6 +27,7 @@
 #undef cudaDriverGetVersion
 #undef cudaGetErrorName
 #undef cudaGraphExecUpdate
+#undef cudaGraphKernelNodeCopyAttributes
 #undef cudaRuntimeGetVersion
 #undef cudaStreamGetCaptureInfo
 
@@ -60,6 +61,11 @@ static __inline__ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t exec, cudaGrap
   if (!info) return hipGraphExecUpdate(exec, graph, NULL, NULL);
   info->errorFromNode = NULL;
   return hipGraphExecUpdate(exec, graph, &info->errorNode, &info->result);
+}
+
+static __inline__ cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t dst,
+                                                                cudaGraphNode_t src) {
+  return hipGraphKernelNodeCopyAttributes(src, dst);
 }
 
 static __inline__ cudaError_t cudaInitDevice(int device, unsigned int deviceFlags,

@@ -30,6 +30,7 @@ NOT_IN_RUNTIME_API = re.compile(
       | Mem(AllocHost|AllocPitch|Create|Map|Unmap|Release|GetAddressRange)
       | (Mipmapped)?Array(3D)?(Create|Destroy|GetDescriptor|GetLevel)
       | (Pointer|Func)GetAttribute | PointerSetAttribute | GetStreamDeviceId
+      | ErrorInvalid(Texture|ChannelDescriptor)
     )""",
     re.VERBOSE,
 )
@@ -42,7 +43,7 @@ SAME_IN_DRIVER_API = re.compile(
       | Device(TotalMem|CanAccessPeer|GetP2PAttribute)
       | Module(Load|LoadData|LoadDataEx|Unload|GetFunction|GetGlobal)
       | Stream(CreateWithPriority|Destroy|Query|Synchronize|WaitEvent|GetFlags|GetPriority)
-      | Stream((Wait|Write)Value\d+|BeginCapture|EndCapture|IsCapturing)
+      | Stream(BeginCapture|EndCapture|IsCapturing)
       | Event(Record|Destroy|Synchronize|ElapsedTime|Query) | LaunchHostFunc
       | Mem(GetInfo|GetAddressRange|AllocHost|AllocPitch) | Memcpy[ADH]to[ADH](Async)?
       | MemsetD\d+(Async)? | FuncGetAttribute | Array(3D)?(Create|Destroy|GetDescriptor)

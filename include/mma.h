@@ -22,19 +22,14 @@ enum layout_t { mem_row_major, mem_col_major };
 
 namespace detail {
 
-template <typename A, typename B>
-struct Same {
-  static constexpr bool value = __is_same(A, B);
-};
-
 /// How many of a matrix's elements each lane holds. A result with 8 rows is computed as its
 /// transpose, in which the factors change places.
 template <typename Use, int m, int n, int k>
 struct Shape {
   static_assert(k == 16 && m * n == 256 && m >= 8 && n >= 8,
                 "wmma supports the shapes 16x16x16, 32x8x16 and 8x32x16");
-  static constexpr bool isSum = Same<Use, accumulator>::value;
-  static constexpr bool isA = Same<Use, matrix_a>::value;
+  static constexpr bool isSum = __is_same(Use, accumulator);
+  static constexpr bool isA = __is_same(Use, matrix_a);
   static constexpr bool isLeft = isA == (m != 8);
   static constexpr int count = isSum ? 8 : (isA ? m : n) / 2;
 
@@ -69,11 +64,10 @@ template <typename Use, int m, int n, int k, typename T, typename Layout = void>
 struct fragment {
   using shape = detail::Shape<Use, m, n, k>;
   static_assert(
-      detail::Same<T, __half>::value ||
-          (shape::isSum
-               ? detail::Same<T, float>::value || detail::Same<T, int>::value
-               : detail::Same<T, __nv_bfloat16>::value || detail::Same<T, signed char>::value ||
-                     detail::Same<T, unsigned char>::value),
+      __is_same(T, __half) ||
+          (shape::isSum ? __is_same(T, float) || __is_same(T, int)
+                        : __is_same(T, __nv_bfloat16) || __is_same(T, signed char) ||
+                              __is_same(T, unsigned char)),
       "wmma supports factors of half, bfloat16 or 8 bits, and sums of half, float or int");
   using element_type = T;
   using storage_element_type = T;
@@ -94,7 +88,7 @@ HIPSPIRE_DEVICE void load_matrix_sync(fragment<Use, m, n, k, T, Layout>& part, c
                                       unsigned stride) {
   using Shape = detail::Shape<Use, m, n, k>;
   static_assert(!Shape::isSum, "an accumulator is loaded with a layout");
-  constexpr bool isRowMajor = detail::Same<Layout, row_major>::value;
+  constexpr bool isRowMajor = __is_same(Layout, row_major);
   // In CUDA the load waits for the warp, so it sees what the other lanes have stored.
   __syncwarp();
 #pragma unroll

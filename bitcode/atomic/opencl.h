@@ -33,25 +33,34 @@
     RETURN_IN_SPACE(Atomic, CALL, function, value)                                \
   }
 
-#define INTEGER_ATOMICS(U, I, AtomicU, AtomicI)                                                \
-  UPDATE(add_##U, U, AtomicU, atomic_fetch_add_explicit)                                       \
-  UPDATE(and_##U, U, AtomicU, atomic_fetch_and_explicit)                                       \
-  UPDATE(or_##U, U, AtomicU, atomic_fetch_or_explicit)                                         \
-  UPDATE(xor_##U, U, AtomicU, atomic_fetch_xor_explicit)                                       \
-  UPDATE(min_##U, U, AtomicU, atomic_fetch_min_explicit)                                       \
-  UPDATE(max_##U, U, AtomicU, atomic_fetch_max_explicit)                                       \
-  UPDATE(min_##I, I, AtomicI, atomic_fetch_min_explicit)                                       \
-  UPDATE(max_##I, I, AtomicI, atomic_fetch_max_explicit)                                       \
-  UPDATE(exchange_##U, U, AtomicU, atomic_exchange_explicit)                                   \
-  EXPORT U __hipspire_atomic_swap_##U(u64 address, U expected, U value, u32 space, u32 scope){ \
-      RETURN_IN_SPACE(AtomicU, SWAP, expected,                                                 \
-                      value)} EXPORT U __hipspire_atomic_load_##U(u64 address, u32 space,      \
-                                                                  u32 scope){RETURN_IN_SPACE(  \
-      AtomicU, CALL,                                                                           \
-      atomic_load_explicit)} EXPORT void __hipspire_atomic_store_##U(u64 address, U value,     \
-                                                                     u32 space, u32 scope) {   \
-    RETURN_IN_SPACE(AtomicU, CALL, atomic_store_explicit, value)                               \
+#define SWAP_FUNCTION(U, Atomic)                                                                \
+  EXPORT U __hipspire_atomic_swap_##U(u64 address, U expected, U value, u32 space, u32 scope) { \
+    RETURN_IN_SPACE(Atomic, SWAP, expected, value)                                              \
   }
+
+#define LOAD_FUNCTION(U, Atomic)                                           \
+  EXPORT U __hipspire_atomic_load_##U(u64 address, u32 space, u32 scope) { \
+    RETURN_IN_SPACE(Atomic, CALL, atomic_load_explicit)                    \
+  }
+
+#define STORE_FUNCTION(U, Atomic)                                                       \
+  EXPORT void __hipspire_atomic_store_##U(u64 address, U value, u32 space, u32 scope) { \
+    RETURN_IN_SPACE(Atomic, CALL, atomic_store_explicit, value)                         \
+  }
+
+#define INTEGER_ATOMICS(U, I, AtomicU, AtomicI)              \
+  UPDATE(add_##U, U, AtomicU, atomic_fetch_add_explicit)     \
+  UPDATE(and_##U, U, AtomicU, atomic_fetch_and_explicit)     \
+  UPDATE(or_##U, U, AtomicU, atomic_fetch_or_explicit)       \
+  UPDATE(xor_##U, U, AtomicU, atomic_fetch_xor_explicit)     \
+  UPDATE(min_##U, U, AtomicU, atomic_fetch_min_explicit)     \
+  UPDATE(max_##U, U, AtomicU, atomic_fetch_max_explicit)     \
+  UPDATE(min_##I, I, AtomicI, atomic_fetch_min_explicit)     \
+  UPDATE(max_##I, I, AtomicI, atomic_fetch_max_explicit)     \
+  UPDATE(exchange_##U, U, AtomicU, atomic_exchange_explicit) \
+  SWAP_FUNCTION(U, AtomicU)                                  \
+  LOAD_FUNCTION(U, AtomicU)                                  \
+  STORE_FUNCTION(U, AtomicU)
 
 // An update as a compare-and-swap loop on the bits U; `next` is an expression of `old` and `value`.
 #define SWAPPED_UPDATE(name, T, U, next)                                                          \

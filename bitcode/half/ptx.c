@@ -10,7 +10,6 @@
 
 UNARY(float, "f", to_float, unsigned short, "h", "cvt.f32.f16")
 UNARY(unsigned short, "h", from_float, float, "f", "cvt.rn.f16.f32")
-UNARY(unsigned short, "h", from_double, double, "d", "cvt.rn.f16.f64")
 
 #define ARITHMETIC(T, constraint, two, type)                                                       \
   EXPORT T __hipspire_half_add##two(T x, T y) {                                                    \

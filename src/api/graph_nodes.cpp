@@ -157,7 +157,7 @@ void hipGraphMemcpyNodeSetParams(hipGraphNode_t node, const hipMemcpy3DParms* pa
 }
 
 void hipGraphExecMemcpyNodeSetParams(hipGraphExec_t exec, hipGraphNode_t node,
-                                     hipMemcpy3DParms* params) {
+                                     const hipMemcpy3DParms* params) {
   set(exec, node, operationOf(params));
 }
 

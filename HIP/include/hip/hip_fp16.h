@@ -9,8 +9,11 @@
 #include <hip/hip_runtime.h>
 #define HIPSPIRE_BUILTIN _Float16
 #endif
-#if defined(__HIP_NO_HALF_OPERATORS__)
+#if defined(__HIP_NO_HALF_OPERATORS__) || defined(__CUDA_NO_HALF_OPERATORS__)
 #define HIPSPIRE_NO_OPERATORS
+#endif
+#if defined(__HIP_NO_HALF_OPERATORS__) || defined(__CUDA_NO_HALF2_OPERATORS__)
+#define HIPSPIRE_NO_PAIR_OPERATORS
 #endif
 
 #define HIPSPIRE_SCALAR __half

@@ -2,19 +2,25 @@
 //
 // In C++ they are HIP's class templates, with constructors and operators. In C, and where
 // HIPSPIRE_PLAIN_VECTOR_TYPES is defined, they are plain structs as in CUDA. The layout is the
-// same.
+// same, except that CUDA aligns none to more than 16 bytes.
 #ifndef HIPSPIRE_HIP_VECTOR_TYPES_H
 #define HIPSPIRE_HIP_VECTOR_TYPES_H
 
 #include <hip/detail/qualifiers.h>
 
+#ifdef HIPSPIRE_PLAIN_VECTOR_TYPES
+#define HIPSPIRE_VECTOR_ALIGNMENT(bytes) ((bytes) < 16 ? (bytes) : 16)
+#else
+#define HIPSPIRE_VECTOR_ALIGNMENT(bytes) (bytes)
+#endif
+
 #if defined(__cplusplus) && !defined(HIPSPIRE_PLAIN_VECTOR_TYPES)
 #include <hip/detail/vector_class.h>
 #define HIPSPIRE_VECTOR_TYPE(Name, T, rank, alignment, ...) using Name = HIP_vector_type<T, rank>;
 #else
-#define HIPSPIRE_VECTOR_TYPE(Name, T, rank, alignment, ...) \
-  typedef struct __align__(alignment * sizeof(T)) Name {    \
-    T __VA_ARGS__;                                          \
+#define HIPSPIRE_VECTOR_TYPE(Name, T, rank, alignment, ...)                         \
+  typedef struct __align__(HIPSPIRE_VECTOR_ALIGNMENT(alignment * sizeof(T))) Name { \
+    T __VA_ARGS__;                                                                  \
   } Name;
 #endif
 
@@ -56,6 +62,7 @@ HIPSPIRE_VECTOR_FAMILY(ulonglong, unsigned long long)
 HIPSPIRE_VECTOR_FAMILY(float, float)
 HIPSPIRE_VECTOR_FAMILY(double, double)
 
+#undef HIPSPIRE_VECTOR_ALIGNMENT
 #undef HIPSPIRE_VECTOR_FAMILY
 #undef HIPSPIRE_VECTOR_MAKER
 #undef HIPSPIRE_VECTOR_TYPE

@@ -22,7 +22,7 @@
 #undef __match_all_sync
 #endif
 
-// Our NVTX does nothing, so CUB need not compile its wrappers.
+// CUB's ranges need parts of NVTX that ours lacks, and would slow each compilation.
 #ifndef CCCL_DISABLE_NVTX
 #define CCCL_DISABLE_NVTX
 #endif

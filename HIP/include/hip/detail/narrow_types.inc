@@ -43,7 +43,7 @@ struct alignas(2) HIPSPIRE_SCALAR {
   HIPSPIRE_HOST_DEVICE constexpr operator HIPSPIRE_RAW() const { return {__x}; }
   HIPSPIRE_HOST_DEVICE operator float() const { return HIPSPIRE_FORMAT::widen(__x); }
   template <typename Integer, __hipspire::IfInteger<Integer> = 0>
-  HIPSPIRE_HOST_DEVICE explicit operator Integer() const {
+  HIPSPIRE_HOST_DEVICE operator Integer() const {
     return __hipspire::roundToInteger<Integer>(HIPSPIRE_FORMAT::widen(__x), __hipspire_rz);
   }
 };
