@@ -34,8 +34,7 @@ include(Sanitizers.cmake)
 hipspire_add_program(runtime_launch_cost SOURCES launch_cost_test.cpp
   LIBRARIES runtime_plugin GTest::gtest_main ${CMAKE_DL_LIBS})
 add_dependencies(runtime_launch_cost runtime_module)
-# It is about the core. Watching every lock of the Level Zero test driver would take minutes.
-add_test(NAME runtime_launch_cost COMMAND runtime_launch_cost)
+hipspire_add_device_test(runtime_launch_cost)
 
 hipspire_add_program(runtime_samplers SOURCES samplers_test.hip LIBRARIES GTest::gtest_main)
 hipspire_add_device_test(runtime_samplers)

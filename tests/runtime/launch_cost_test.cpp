@@ -2,12 +2,14 @@
 // program of its own, because it replaces functions of the standard libraries.
 
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
+#include <span>
 
 #include "support/hip_test.h"
 
@@ -22,16 +24,24 @@ struct Costs {
 
 thread_local Costs* counted = nullptr;
 
+/// dladdr would search the symbols of the driver's compiler at each of its allocations.
+bool isInRuntime(const void* code) {
+  const auto holds = [](dl_phdr_info* library, size_t /*size*/, void* address) -> int {
+    if (!std::string_view(library->dlpi_name).ends_with("libhipspire.so")) return 0;
+    const uintptr_t offset = reinterpret_cast<uintptr_t>(address) - library->dlpi_addr;
+    return std::ranges::any_of(
+        std::span(library->dlpi_phdr, library->dlpi_phnum),
+        [&](const auto& part) { return offset - part.p_vaddr < part.p_memsz; });
+  };
+  return dl_iterate_phdr(holds, const_cast<void*>(code)) != 0;
+}
+
 /// Notes only what the runtime's own code does, and not the driver's.
 template <typename Note>
 void note(const void* caller, const Note& action) {
   if (counted == nullptr) return;
   Costs* const costs = std::exchange(counted, nullptr);
-  Dl_info library{};
-  if (dladdr(caller, &library) != 0 &&
-      std::string_view(library.dli_fname).ends_with("libhipspire.so")) {
-    action(*costs);
-  }
+  if (isInRuntime(caller)) action(*costs);
   counted = costs;
 }
 
