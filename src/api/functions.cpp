@@ -88,7 +88,7 @@ void hipFuncSetAttribute(const void* func, hipFuncAttribute attr, int value) {
   }
 }
 
-/// These two are hints, which no driver of ours takes.
+/// These two are hints, which no backend passes on.
 void hipFuncSetCacheConfig(const void* func, hipFuncCache_t config) {
   kernelAt(func);
   require(static_cast<unsigned>(config) <= hipFuncCachePreferEqual, "unknown configuration");

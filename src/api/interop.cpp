@@ -15,17 +15,17 @@ namespace {
 
 using core::interop::Handles;
 
-constexpr std::array<const char*, 3> kBackends = {"opencl", "level0", "cuda"};
-
 /// Unlike the runtime's own string, this lasts.
-const char* lastingName(std::string_view backend) { return *std::ranges::find(kBackends, backend); }
+const char* lastingName(std::string_view name) {
+  return *std::ranges::find(backend::kBackendNames, name);
+}
 
 /// Without the name.
 size_t handleCount(std::string_view backend) { return backend == "level0" ? 5 : 4; }
 
 /// Null if the word is anything but the address of a backend's name, such as a handle.
 const char* backendNamedBy(uintptr_t word) {
-  for (const std::string_view name : kBackends) {
+  for (const std::string_view name : backend::kBackendNames) {
     std::string text(name.size() + 1, '?');
     if (peek(text.data(), reinterpret_cast<const void*>(word), text.size()) && text.back() == 0 &&
         text.starts_with(name)) {

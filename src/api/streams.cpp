@@ -50,7 +50,7 @@ void hipStreamCreateWithPriority(hipStream_t* stream, unsigned int flags, int pr
 
 void hipDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
   outIfWanted(leastPriority, 0);
-  outIfWanted(greatestPriority, thisThread().device().info().highestPriority);
+  outIfWanted(greatestPriority, thisThread().context().driver().info().highestPriority);
 }
 
 void hipStreamDestroy(hipStream_t stream) {

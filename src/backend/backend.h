@@ -223,7 +223,9 @@ class Device {
   virtual std::optional<size_t> freeMemory() { return std::nullopt; }
 
   /// Pins host memory, and returns its address for kernels: null if they cannot reach it.
-  virtual void* registerHostMemory(void* /*address*/, size_t /*bytes*/) { return nullptr; }
+  virtual void* registerHostMemory(void* /*address*/, size_t /*bytes*/, bool /*readOnly*/) {
+    return nullptr;
+  }
   virtual void unregisterHostMemory(void* /*address*/) {}
 
   /// Whether kernels and copies can use the device memory of `peer`, after enablePeer.
@@ -289,7 +291,10 @@ struct Platform {
   std::vector<std::unique_ptr<Adapter>> adapters;
 };
 
-/// Loads the driver behind "opencl", "level0" or "cuda" and lists its platforms in the driver's
+/// In order of preference: where two backends drive the same kind of device, the earlier wins.
+inline constexpr std::array kBackendNames{"cuda", "opencl", "level0"};
+
+/// Loads the driver behind one of those names and lists its platforms in the driver's
 /// order. Throws, with the reason, if that backend is absent from the build or the machine.
 std::vector<Platform> discover(std::string_view backend);
 

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
-#include <thread>
 
 #include "backend/backend.h"
 
@@ -51,23 +49,6 @@ inline void* pointerIn(const Argument& argument) {
   void* pointer = nullptr;
   std::memcpy(&pointer, argument.data, sizeof(pointer));
   return pointer;
-}
-
-/// Waits for `done` without keeping a core busy. Each sleep is a small part of the time waited so
-/// far, so that it adds little to a wait of any length.
-template <typename Predicate>
-void pollUntil(Predicate done) {
-  using namespace std::chrono_literals;
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point start = Clock::now();
-  while (!done()) {
-    const Clock::duration waited = Clock::now() - start;
-    if (waited < 1ms) {
-      std::this_thread::yield();
-    } else {
-      std::this_thread::sleep_for(std::min<Clock::duration>(waited / 64, 5ms));
-    }
-  }
 }
 
 /// Splits a strided copy into calls of `copy(target, source, bytes)`, joining adjacent rows.

@@ -18,6 +18,7 @@ std::vector<Platform> discover(std::string_view backend) {
 }
 
 Platform borrowContext(std::string_view backend, const NativeHandles& handles) {
+  adviseDrivers();
   if (backend == "opencl") return borrowOpenClContext(handles);
 #ifdef HIPSPIRE_HAS_LEVEL_ZERO
   if (backend == "level0") return borrowLevelZeroContext(handles);

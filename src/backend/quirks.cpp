@@ -15,7 +15,7 @@ constexpr Entry kTable[] = {
     // a buffer that every launch considers for migration. clSetKernelExecInfo looks for the
     // kernel on the device that allocates SVM. Barriers in branches can crash its compiler or the
     // kernel, and those in loops are slow with the setting below.
-    {"Portable Computing Language",
+    {kPoclName,
      {.slowLink = true,
       .recompilesForBinary = true,
       .slowIndirectAccess = true,
@@ -42,6 +42,11 @@ Quirks quirksOf(std::string_view driver) {
     if (entry.driver == driver) return entry.quirks;
   }
   return {};
+}
+
+Quirks quirksOfLevelZero(uint32_t vendor) {
+  // Another maker's driver may compile with PoCL, as the one in our tests does.
+  return {.breaksNestedBarriers = vendor != kIntelVendor};
 }
 
 }  // namespace hipspire::backend

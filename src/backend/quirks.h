@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace hipspire::backend {
+
+inline constexpr std::string_view kPoclName = "Portable Computing Language";
+inline constexpr uint32_t kIntelVendor = 0x8086;
 
 /// What a driver's own queries hide or get wrong. The table is in quirks.cpp.
 struct Quirks {
@@ -29,5 +33,6 @@ void adviseDrivers();
 
 /// `driver` is the name of a Platform.
 Quirks quirksOf(std::string_view driver);
+Quirks quirksOfLevelZero(uint32_t vendor);
 
 }  // namespace hipspire::backend

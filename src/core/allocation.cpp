@@ -61,7 +61,9 @@ AddressSpace& addressSpace() {
 void giveUp(const std::shared_ptr<Allocation>& allocation, Stream* stream) {
   if (allocation->owner() == Allocation::Owner::Program) {
     require(address_space::remove(*allocation), "the memory is already freed");
-    if (stream != nullptr) Stream::Submission(*stream).keep(allocation);
+    if (stream == nullptr) return;
+    Stream::Submission(*stream).keep(allocation);
+    allocation->context().noteUntidy();
     return;
   }
   const std::shared_ptr<Lender> lender = allocation->lender();
@@ -102,7 +104,8 @@ std::shared_ptr<Allocation> Allocation::registerHost(Context& context, void* add
                                                      unsigned flags) {
   std::shared_ptr<Allocation> allocation(
       new Allocation(context, Kind::Registered, Owner::Program, flags));
-  void* const mapped = context.driver().registerHostMemory(address, bytes);
+  const bool readOnly = (flags & hipHostRegisterReadOnly) != 0;
+  void* const mapped = context.driver().registerHostMemory(address, bytes, readOnly);
   allocation->adopt(address, bytes, context.device().info().systemMemory ? address : mapped);
   return allocation;
 }

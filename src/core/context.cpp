@@ -81,7 +81,7 @@ std::shared_ptr<Stream> Context::createStream(unsigned flags, int priority) {
   const auto role =
       (flags & hipStreamNonBlocking) != 0 ? Stream::Role::NonBlocking : Stream::Role::Blocking;
   auto stream = std::make_shared<Stream>(shared_from_this(), role,
-                                         std::clamp(priority, device_.info().highestPriority, 0));
+                                         std::clamp(priority, driver_->info().highestPriority, 0));
   const std::lock_guard lock(mutex_);
   streams_.insert(stream);
   return stream;
@@ -136,6 +136,8 @@ Context::Objects Context::takeDiscarded() {
 
 void Context::tidyIfIdle() {
   if (!untidy_.load(std::memory_order_relaxed)) return;
+  // A stream that is only joined through events has nobody else to notice that it is done.
+  for (const auto& stream : streams()) stream->pollLastMarker();
   Objects discarded;
   {
     const std::lock_guard lock(mutex_);

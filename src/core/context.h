@@ -53,6 +53,10 @@ class Context : public std::enable_shared_from_this<Context> {
     if (fault() != hipSuccess) reportFault();
   }
 
+  /// Held from taking a kernel's report until its fault is recorded: a second waiter finds no
+  /// report, and must not take that for success.
+  std::mutex& collectionMutex() { return collectionMutex_; }
+
   const std::shared_ptr<Stream>& legacyStream() const { return legacy_; }
   std::shared_ptr<Stream> createStream(unsigned flags, int priority);
   /// Forgets the stream once its work is done.
@@ -112,6 +116,7 @@ class Context : public std::enable_shared_from_this<Context> {
   std::shared_ptr<Stream> legacy_;
   std::shared_ptr<MemoryPool> defaultPool_;
 
+  std::mutex collectionMutex_;
   std::mutex ownQueueMutex_;
   std::unique_ptr<backend::Queue> ownQueue_;
 

@@ -198,6 +198,7 @@ bool Copy::touchesPageable() const {
 }
 
 bool Copy::isPlainCommand(Context& context) const {
+  for (const Region* side : {&target_, &source_}) side->requireAlive();
   return !touchesPageable() && target_.isReachableFrom(context) && source_.isReachableFrom(context);
 }
 
@@ -205,6 +206,7 @@ void Copy::enqueueOn(backend::Queue& queue) const { enqueueBox(queue, target_, s
 
 void Copy::enqueue(Stream& stream) const {
   if (isEmpty(box_)) return;
+  for (const Region* side : {&target_, &source_}) side->requireAlive();
   Context& context = stream.context();
   // A driver may use pageable memory during the call, ahead of a host function that writes it.
   const bool mustFollowHost = touchesPageable() && context.counters().closedGates > 0;
@@ -244,10 +246,12 @@ void Copy::submit(Stream& stream, CallForm form) const {
   }
 
   enqueue(stream);
-  const bool hostCanTell = target_.residence != Residence::Device ||
-                           source_.residence != Residence::Device ||
-                           target_.owner != source_.owner || target_.synchronousOperations ||
-                           source_.synchronousOperations;
+  // Only on the stream's own device does later work follow the copy without the host's wait.
+  const auto needsNoWait = [&](const auto& side) {
+    return side.residence == Residence::Device && side.owner.get() == &context &&
+           !side.synchronousOperations;
+  };
+  const bool hostCanTell = !needsNoWait(target_) || !needsNoWait(source_);
   if (touchesPageable() || (form == CallForm::Synchronous && hostCanTell)) stream.synchronise();
 }
 

@@ -67,6 +67,7 @@ void Fill::runOnHost() const {
 }
 
 bool Fill::isPlainCommand(Context& context) const {
+  target_.requireAlive();
   return target_.residence != Residence::Pinned && target_.isReachableFrom(context);
 }
 

@@ -20,8 +20,6 @@ class ManagedAdvice {
     int preferredLocation = hipInvalidDeviceId;
     int lastPrefetch = hipInvalidDeviceId;
     std::set<int> accessedBy;
-
-    bool operator==(const Hints&) const = default;
   };
 
   void change(const void* start, size_t bytes, const std::function<void(Hints&)>& edit);

@@ -75,6 +75,12 @@ bool Region::isContiguous(const backend::Box& box) const {
          (box.slices == 1 || strides.slice == box.rowBytes * box.rows);
 }
 
+void Region::requireAlive() const {
+  // __managed__ variables outlast a reset.
+  if (owner && residence != Residence::Managed && owner->fault() == hipErrorContextIsDestroyed)
+    owner->checkHealthy();
+}
+
 bool Region::isReachableFrom(Context& context) const {
   return residence != Residence::Device || context.reaches(*owner);
 }

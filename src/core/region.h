@@ -35,6 +35,8 @@ struct Region {
   std::byte* row(size_t y, size_t z) const { return start + y * strides.row + z * strides.slice; }
   bool isContiguous(const backend::Box& box) const;
   bool isReachableFrom(Context& context) const;
+  /// A graph can outlive the reset that frees its memory.
+  void requireAlive() const;
 
   std::byte* start = nullptr;
   backend::Strides strides;

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <list>
 #include <mutex>
 #include <unordered_map>
 #include <utility>

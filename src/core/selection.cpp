@@ -139,8 +139,6 @@ std::string settingsInForce() {
 
 }  // namespace
 
-std::vector<std::string> backendNames() { return {"cuda", "opencl", "level0"}; }
-
 BackendSurvey surveyBackend(const std::string& name) {
   try {
     return {name, "", backend::discover(name)};
@@ -152,7 +150,7 @@ BackendSurvey surveyBackend(const std::string& name) {
 
 std::vector<BackendSurvey> surveyForSelection() {
   std::vector<BackendSurvey> surveys;
-  for (const std::string& name : backendNames()) {
+  for (const char* name : backend::kBackendNames) {
     if (!isAllowed({name, "", {}})) continue;
     surveys.push_back(surveyBackend(name));
     const std::optional<Selection> best = bestOffer(surveys);
@@ -183,11 +181,15 @@ std::string describe(const std::vector<BackendSurvey>& surveys) {
     for (size_t platform = 0; platform < survey.platforms.size(); ++platform) {
       const auto& [name, adapters] = survey.platforms[platform];
       lines.push_back(concat("    CHIP_PLATFORM=", platform, ": ", name));
-      for (size_t device = 0; device < adapters.size(); ++device) {
-        const Adapter& adapter = *adapters[device];
-        const std::string obstacle = adapter.obstacle();
-        lines.push_back(concat("      CHIP_DEVICE=", device, ": ", adapter.info().name, " (",
-                               nameOf(adapter.info().type), ")",
+      const Adapters counted = ofWantedType(survey.platforms[platform]);
+      for (const auto& adapter : adapters) {
+        const auto place = std::ranges::find(counted, adapter.get());
+        const std::string label = place == counted.end()
+                                      ? "of another type"
+                                      : concat("CHIP_DEVICE=", place - counted.begin());
+        const std::string obstacle = adapter->obstacle();
+        lines.push_back(concat("      ", label, ": ", adapter->info().name, " (",
+                               nameOf(adapter->info().type), ")",
                                obstacle.empty() ? "" : ", unusable: ", obstacle));
       }
     }

@@ -15,8 +15,6 @@ struct BackendSurvey {
   std::vector<backend::Platform> platforms;
 };
 
-/// In order of preference: where two backends drive the same kind of device, the earlier wins.
-std::vector<std::string> backendNames();
 BackendSurvey surveyBackend(const std::string& name);
 
 /// Loads only the drivers that can change what selectDevices picks.

@@ -11,7 +11,7 @@
 
 #include "core/atomic_maximum.h"
 #include "core/hip_error.h"
-#include "core/polling.h"
+#include "support/polling.h"
 
 namespace hipspire::core {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <chrono>
 
-#include "backend/common.h"
 #include "core/context.h"
 #include "core/runtime.h"
+#include "support/polling.h"
 #include "support/retry.h"
 
 namespace hipspire::core {
@@ -169,6 +169,15 @@ void Stream::callHost(std::function<void(hipError_t)> action) {
   holdUntil(markLocked(), std::move(action));
 }
 
+void Stream::pollLastMarker() {
+  if (isIdle()) return;
+  std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || lastMarker_.sequence != timeline_->submitted()) return;
+  const Marker last = lastMarker_;
+  lock.unlock();
+  last.poll();
+}
+
 bool Stream::isDone() {
   if (!shared_) return mark().poll();
   // Only a new marker can tell, and even an idle queue takes a moment to pass one.
@@ -178,8 +187,7 @@ bool Stream::isDone() {
   if (!earlier.poll()) return false;
   const Marker marker = mark();
   const auto deadline = std::chrono::steady_clock::now() + kIdleQueueAnswers;
-  backend::pollUntil(
-      [&] { return marker.hasPassed() || std::chrono::steady_clock::now() > deadline; });
+  pollUntil([&] { return marker.hasPassed() || std::chrono::steady_clock::now() > deadline; });
   return marker.poll();
 }
 

@@ -61,6 +61,8 @@ class Stream : public Published<Stream, hipStream_t, hipErrorInvalidHandle> {
 
   /// As far as the host knows, without asking the driver.
   bool isIdle() const { return timeline_->hasReached(timeline_->submitted()); }
+  /// Lets `isIdle` know if the work ends in a marker that has passed.
+  void pollLastMarker();
   /// For the legacy stream these two cover the blocking streams too. They report faults.
   bool query();
   void synchronise();

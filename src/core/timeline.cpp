@@ -17,8 +17,10 @@ void Timeline::reach(uint64_t sequence) {
   if (hasReached(sequence)) return;
   // First, so that whoever finds the timeline past a kernel also finds that kernel's fault.
   if (context_->fault() == hipSuccess) {
+    std::unique_lock lock(context_->collectionMutex(), std::defer_lock);
+    if (hasUncollectedState()) lock.lock();
     try {
-      if (hasUncollectedState()) context_->services().collect();
+      if (lock) context_->services().collect();
       context_->launchResources().throwIfStalled();
     } catch (const std::exception& error) {
       context_->recordFault(error);

@@ -3,8 +3,8 @@
 #include <atomic>
 
 #include "core/context.h"
-#include "core/polling.h"
 #include "core/stream.h"
+#include "support/polling.h"
 
 namespace hipspire::core {
 namespace {

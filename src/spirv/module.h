@@ -33,12 +33,15 @@ class Module {
 
   /// One kernel and all that it uses. A `subgroupSize` other than zero is required of the driver.
   Slice sliceKernel(std::string_view name, uint32_t subgroupSize = 0) const;
-  Slice sliceKernels(const Names& names, uint32_t subgroupSize = 0) const;
+  Slice sliceKernels(const Names& names) const { return sliceKernels(names, 0); }
   Slice sliceExports(const Names& names) const;
 
  private:
   class Parser;
   class Slicer;
+
+  /// A size can be required of only one kernel.
+  Slice sliceKernels(const Names& names, uint32_t subgroupSize) const;
 
   struct Instruction {
     uint32_t offset;   ///< in words

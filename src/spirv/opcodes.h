@@ -10,14 +10,8 @@ constexpr uint32_t kMagicNumber = 0x07230203;
 constexpr uint32_t kHeaderWords = 5;
 
 enum Opcode : uint32_t {
-  OpSource = 3,
-  OpSourceExtension = 4,
   OpName = 5,
   OpMemberName = 6,
-  OpString = 7,
-  OpExtension = 10,
-  OpExtInstImport = 11,
-  OpMemoryModel = 14,
   OpEntryPoint = 15,
   OpExecutionMode = 16,
   OpCapability = 17,
@@ -37,7 +31,6 @@ enum Capability : uint32_t {
   CapabilitySubgroupDispatch = 58,
 };
 
-constexpr uint32_t kExecutionModelKernel = 6;
 constexpr uint32_t kExecutionModeSubgroupSize = 35;
 constexpr uint32_t kStorageClassInput = 1;
 constexpr uint32_t kDecorationFuncParamAttr = 38;

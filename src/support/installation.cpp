@@ -20,6 +20,15 @@ fs::path findPrefix() {
   return fs::canonical(inLibrary ? object->l_name : "/proc/self/exe").parent_path().parent_path();
 }
 
+/// A library may be loaded by a relative path, which holds only until the program changes folder.
+[[gnu::constructor]] void findPrefixAtLoad() {
+  try {
+    prefix();
+  } catch (const fs::filesystem_error&) {
+    return;  // whoever needs it will report that
+  }
+}
+
 }  // namespace
 
 std::string_view version() { return HIPSPIRE_VERSION; }

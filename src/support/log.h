@@ -17,7 +17,6 @@ inline constexpr auto kWriter = [](const auto&... parts) {
   if (enabled(level)) writeLine(level, concat(parts...));
 };
 
-inline constexpr auto trace = kWriter<Level::Trace>;
 inline constexpr auto debug = kWriter<Level::Debug>;
 inline constexpr auto info = kWriter<Level::Info>;
 inline constexpr auto warning = kWriter<Level::Warning>;

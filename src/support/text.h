@@ -1,5 +1,6 @@
 #pragma once
 
+#include <locale>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@ namespace hipspire {
 template <typename... Parts>
 std::string concat(const Parts&... parts) {
   std::ostringstream text;
+  text.imbue(std::locale::classic());  // the program's own may group digits
   (text << ... << parts);
   return std::move(text).str();
 }

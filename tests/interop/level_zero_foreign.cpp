@@ -3,6 +3,7 @@
 #include "backend/common.h"
 #include "backend/level_zero/api.h"
 #include "interop/foreign.h"
+#include "support/polling.h"
 #include "support/settings.h"
 
 namespace hipspire::test {
@@ -70,9 +71,9 @@ class LevelZero final : public Foreign {
 
   void finish() override {
     auto* const event = static_cast<ze_event_handle_t>(record());
-    backend::pollUntil([&] { return isReady(ze().EventQueryStatus(event)); });
+    pollUntil([&] { return isReady(ze().EventQueryStatus(event)); });
     for (const FenceHandle& fence : fences_) {
-      backend::pollUntil([&] { return isReady(ze().FenceQueryStatus(fence.get())); });
+      pollUntil([&] { return isReady(ze().FenceQueryStatus(fence.get())); });
     }
   }
 

@@ -141,13 +141,16 @@ TEST_F(LevelZero, OnlyALargeTransferTakesACopyEngine) {
 
 TEST_F(LevelZero, TimesSpanSeveralWrapsThatNobodyWatches) {
   const auto start = queue->record(true);
+  start->wait();
+  const auto closed = std::chrono::steady_clock::now();
   const auto gate = queue->hold();
   const auto end = queue->record(true);
   std::this_thread::sleep_for(2800ms);
   gate->open();
+  const std::chrono::duration<double, std::nano> held = std::chrono::steady_clock::now() - closed;
   std::this_thread::sleep_for(1000ms);
   queue->finish();
-  EXPECT_NEAR(end->nanosecondsSince(*start), 2.8e9, 0.5e9);
+  EXPECT_NEAR(end->nanosecondsSince(*start), held.count(), 0.5e9);
 }
 
 TEST_F(LevelZero, KernelsReachBeyondFourGibibytes) {

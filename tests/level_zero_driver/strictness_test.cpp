@@ -10,6 +10,7 @@
 #include "backend/common.h"
 #include "backend/level_zero/description.h"
 #include "level_zero_driver/control.h"
+#include "support/polling.h"
 
 namespace hipspire::backend::level_zero {
 namespace {

@@ -82,6 +82,31 @@ TEST(Errors, AKernelsFaultIsStickyUntilTheDeviceIsReset) {
   });
 }
 
+TEST(Errors, EveryWaiterLearnsOfAKernelsFault) {
+  inNewProcess([] {
+    for (int round = 0; round < 10; ++round) {
+      launch(nullptr, requireZero, 1);
+      const auto wait = [] { EXPECT_HIP_ERROR(hipErrorAssert, hipStreamSynchronize(nullptr)); };
+      std::thread other(wait);
+      wait();
+      other.join();
+      EXPECT_HIP(hipDeviceReset());
+    }
+  });
+}
+
+TEST(Errors, AGraphThatOutlivesItsMemoryIsRefused) {
+  inNewProcess([] {
+    void* memory = nullptr;
+    ASSERT_HIP(hipMalloc(&memory, kBytes));
+    const Exec exec(capture(hipStreamPerThread, [&] {
+      EXPECT_HIP(hipMemsetAsync(memory, 1, kBytes, hipStreamPerThread));
+    }));
+    EXPECT_HIP(hipDeviceReset());
+    EXPECT_HIP_ERROR(hipErrorContextIsDestroyed, hipGraphLaunch(exec, nullptr));
+  });
+}
+
 TEST(Devices, EachQueryAgreesWithTheProperties) {
   const hipDeviceProp_t device = properties();
   EXPECT_EQ(resultOf(hipDeviceGet, 0), 0);

@@ -88,7 +88,10 @@ void failEachCall(bool loseDevice, const std::vector<hipError_t>& allowed) {
                             "STRICT_ZE_LEAKS_AT_EXIT=1"};
   inNewProcess({environment}, [&] {
     auto* const failCall = control<decltype(strictFailCall)>("strictFailCall");
-    if (failCall == nullptr) GTEST_SKIP() << "the calls of this driver cannot be made to fail";
+    if (failCall == nullptr) {
+      ASSERT_STRNE(hipGetBackendName(), "opencl") << "the layer did not load";
+      GTEST_SKIP() << "the calls of this driver cannot be made to fail";
+    }
     auto* const liveObjects = control<int64_t()>("liveOpenClObjects");
     uint64_t number = 0;
     for (bool reached = true; reached && !testing::Test::HasFailure();) {

@@ -22,10 +22,11 @@ std::filesystem::path program() { return std::filesystem::read_symlink("/proc/se
 
 /// Counts the calls within the current test.
 int numberOfCall() {
-  static const testing::TestInfo* test = nullptr;
+  static std::pair<const testing::TestInfo*, testing::TimeInMillis> run;
   static int calls = 0;
-  const testing::TestInfo* const current = testing::UnitTest::GetInstance()->current_test_info();
-  if (std::exchange(test, current) != current) calls = 0;
+  const testing::TestInfo* const test = testing::UnitTest::GetInstance()->current_test_info();
+  const std::pair current(test, test->result()->start_timestamp());  // tests can be repeated
+  if (std::exchange(run, current) != current) calls = 0;
   return ++calls;
 }
 

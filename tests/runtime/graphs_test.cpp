@@ -159,6 +159,20 @@ TEST_F(Graphs, RepeatedLaunchesKeepTheEdgesOfBranchesAndChildren) {
   expectEachLaunchToGive(1);
 }
 
+TEST_F(Graphs, ALaunchFollowsThePreviousOneButNotTheWorkBehindThat) {
+  const Graph own;
+  addAffine(own, 2, 1);
+  const Exec exec(own);
+  const Stream first(hipStreamNonBlocking);
+  const Stream second(hipStreamNonBlocking);
+  data.write(all(1));
+  EXPECT_HIP(hipGraphLaunch(exec, first));
+  const Hold hold(first);
+  EXPECT_HIP(hipGraphLaunch(exec, second));
+  ASSERT_TRUE(eventually([&] { return hipStreamQuery(second) == hipSuccess; }));
+  EXPECT_EQ(data.read(), all(7));
+}
+
 TEST_F(Graphs, NodesCanBeSwitchedOff) {
   hipGraphNode_t node = addAffine(graph, 2, 0);
   addAffine(graph, 1, 10, {node});

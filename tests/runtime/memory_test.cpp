@@ -1,5 +1,7 @@
 // Allocating, describing and freeing memory of each kind.
 
+#include <sys/mman.h>
+
 #include "runtime/fixtures.h"
 
 namespace hipspire::test {
@@ -154,6 +156,41 @@ TEST(HostMemory, RegisteredMemoryIsKnownUntilUnregistered) {
   }
   EXPECT_HIP(hipHostUnregister(host.data()));
   EXPECT_HIP_ERROR(hipErrorHostMemoryNotRegistered, hipHostUnregister(host.data()));
+}
+
+TEST(HostMemory, ReadOnlyPagesCanBeRegistered) {
+  void* const pages = mmap(nullptr, kBytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_HIP(hipHostRegister(pages, kBytes, hipHostRegisterReadOnly));
+  const Buffer data(1);
+  EXPECT_HIP(hipMemcpy(data, pages, kBytes, hipMemcpyDefault));
+  EXPECT_EQ(data.read(), all(0));
+  EXPECT_HIP(hipHostUnregister(pages));
+  munmap(pages, kBytes);
+}
+
+TEST(Memory, WhatIsDiscardedIsFreedThoughAStreamIsOnlyJoined) {
+  const Stream origin(hipStreamNonBlocking);
+  const Stream side(hipStreamNonBlocking);
+  const Event joined;
+  const Buffer data;
+  const auto reserved = [] {
+    uint64_t bytes = 0;
+    check(hipDeviceGetGraphMemAttribute(0, hipGraphMemAttrReservedMemCurrent, &bytes));
+    return bytes;
+  };
+  EXPECT_HIP(hipDeviceSynchronize());
+  const uint64_t before = reserved();
+  launch(side, affine, data, 1, 1);
+  EXPECT_HIP(hipEventRecord(joined, side));
+  EXPECT_HIP(hipStreamWaitEvent(origin, joined));
+  const auto allocateAndFree = [&] {
+    void* memory = nullptr;
+    EXPECT_HIP(hipMallocAsync(&memory, kBytes, origin));
+    EXPECT_HIP(hipFreeAsync(memory, origin));
+  };
+  EXPECT_HIP(hipGraphLaunch(Exec(capture(origin, allocateAndFree)), origin));
+  EXPECT_HIP(hipStreamSynchronize(origin));
+  EXPECT_EQ(reserved(), before);
 }
 
 class Managed : public testing::Test {

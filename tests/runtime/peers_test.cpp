@@ -132,8 +132,51 @@ TEST(Peers, EventsAndGraphsOrderWorkAcrossDevices) {
   });
 }
 
+TEST(Peers, ASynchronousCopyWithinAnotherDeviceIsDoneOnReturn) {
+  withTwoDevices([] {
+    std::optional<OnDevice> other(1);
+    const Buffer source(1);
+    const Buffer target;
+    other.reset();
+    Hold hold(nullptr);
+    const std::jthread releaser([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      hold.release();
+    });
+    EXPECT_HIP(hipMemcpyPeer(target, 1, source, 1, kBytes));
+    other.emplace(1);
+    EXPECT_EQ(target.read(), all(1));
+  });
+}
+
+TEST(Peers, AKernelNodeStaysOnItsDeviceWhenItsParametersChange) {
+  withTwoDevices([] {
+    std::optional<OnDevice> other(1);
+    const Buffer result;
+    unsigned* target = result;
+    void* arguments[] = {&target};
+    const hipKernelNodeParams call{1, nullptr,   reinterpret_cast<void*>(advanceCounter),
+                                   1, arguments, 0};
+    const Graph graph;
+    hipGraphNode_t node = resultOf(hipGraphAddKernelNode, graph, nullptr, 0, &call);
+    other.reset();
+    EXPECT_HIP(hipGraphKernelNodeSetParams(node, &call));
+    other.emplace(1);
+    Exec(graph).run();
+    EXPECT_EQ(nextCounter(), kInitialCounter + 2);
+  });
+}
+
 TEST(Peers, VisibleDevicesPickAndReorderThem) {
-  withTwoDevices([] { EXPECT_EQ(resultOf(hipGetDeviceCount), 2); }, {"HIP_VISIBLE_DEVICES=1,0"});
+  withTwoDevices(
+      [] {
+        EXPECT_EQ(resultOf(hipGetDeviceCount), 2);
+        // Only the strict driver's devices differ: their UUIDs count from 1.
+        if (std::getenv("ZE_ENABLE_ALT_DRIVERS") == nullptr) return;
+        EXPECT_EQ(resultOf(hipDeviceGetUuid, 0).bytes[0], 2);
+        EXPECT_EQ(resultOf(hipDeviceGetUuid, 1).bytes[0], 1);
+      },
+      {"HIP_VISIBLE_DEVICES=1,0"});
 }
 
 }  // namespace

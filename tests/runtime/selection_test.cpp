@@ -2,6 +2,7 @@
 
 #include "runtime/fixtures.h"
 #include "support/process.h"
+#include "support/text.h"
 
 namespace hipspire::test {
 namespace {
@@ -35,7 +36,8 @@ TEST(Selection, NoMatchListsWhatWasFound) {
 }
 
 TEST(Selection, AListOfVisibleDevicesEndsAtItsFirstWrongEntry) {
-  inNewProcess({{"HIP_VISIBLE_DEVICES=0,99,1"}}, [] { EXPECT_EQ(resultOf(hipGetDeviceCount), 1); });
+  inNewProcess({{"HIP_VISIBLE_DEVICES=0,99,1", "POCL_DEVICES=cpu cpu", "STRICT_ZE_DEVICES=2"}},
+               [] { EXPECT_EQ(resultOf(hipGetDeviceCount), 1); });
   inNewProcess({{"CUDA_VISIBLE_DEVICES=-1"}}, [] {
     int count = 0;
     EXPECT_HIP_ERROR(hipErrorNoDevice, hipGetDeviceCount(&count));
@@ -89,6 +91,16 @@ TEST(Builds, AFailedOneGivesTheDriversLog) {
                  EXPECT_EQ(result, hipErrorInvalidKernelFile);
                  EXPECT_EQ(data.read(), all(0));
                });
+}
+
+TEST(Builds, NumbersForToolsIgnoreTheProgramsLocale) {
+  struct Thousands : std::numpunct<char> {
+    std::string do_grouping() const override { return "\3"; }
+  };
+  const std::locale usual = std::locale::global({std::locale::classic(), new Thousands});
+  const std::string option = concat("--block=", 1024);
+  std::locale::global(usual);
+  EXPECT_EQ(option, "--block=1024");
 }
 
 TEST(Builds, OnlyKernelsThatAreUsedAreBuilt) {

@@ -90,6 +90,7 @@ inline constexpr unsigned kComputeModeProhibited = 2;
 inline constexpr unsigned kStreamNonBlocking = 1;
 inline constexpr unsigned kEventWithoutTiming = 2;
 inline constexpr unsigned kHostPortableAndMapped = 1 | 2;
+inline constexpr unsigned kHostReadOnly = 8;
 inline constexpr unsigned kAttachGlobal = 1;
 inline constexpr unsigned kIpcLazyPeerAccess = 1;
 inline constexpr unsigned kWaitUntilReached = 0;

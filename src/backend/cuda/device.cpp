@@ -67,9 +67,10 @@ std::optional<size_t> Device::freeMemory() {
   return free;
 }
 
-void* Device::registerHostMemory(void* address, size_t bytes) {
+void* Device::registerHostMemory(void* address, size_t bytes, bool readOnly) {
   const Api& api = context_.enter();
-  check(api.MemHostRegister(address, bytes, kHostPortableAndMapped), "pin host memory");
+  const unsigned flags = kHostPortableAndMapped | (readOnly ? kHostReadOnly : 0);
+  check(api.MemHostRegister(address, bytes, flags), "pin host memory");
   void* mapped = nullptr;
   return api.MemHostGetDevicePointer(&mapped, address, 0) == Result::Success ? mapped : nullptr;
 }

@@ -19,7 +19,7 @@ class Device final : public backend::Device {
   std::unique_ptr<backend::Kernel> build(const Program& program) override;
 
   std::optional<size_t> freeMemory() override;
-  void* registerHostMemory(void* address, size_t bytes) override;
+  void* registerHostMemory(void* address, size_t bytes, bool readOnly) override;
   void unregisterHostMemory(void* address) override;
   bool canReach(backend::Device& peer) override;
   void enablePeer(backend::Device& peer) override;

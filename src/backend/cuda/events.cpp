@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "backend/common.h"
+#include "support/polling.h"
 
 namespace hipspire::backend::cuda {
 

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "backend/common.h"
+#include "support/polling.h"
 
 namespace hipspire::backend::level_zero {
 namespace {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "backend/common.h"
+#include "backend/quirks.h"
 
 namespace hipspire::backend::level_zero {
 namespace {
@@ -57,10 +58,9 @@ class Reader {
     description_.pagesOnDemand = hasAll(device.flags, ZE_DEVICE_PROPERTY_FLAG_ONDEMANDPAGING);
 
     info_.name = device.name;
-    info_.vendor = device.vendorId == 0x8086 ? "Intel(R) Corporation"
-                                             : concat("vendor 0x", std::hex, device.vendorId);
-    // Another maker's driver may compile with PoCL, as the one in our tests does.
-    info_.breaksNestedBarriers = device.vendorId != 0x8086;
+    info_.vendor = device.vendorId == kIntelVendor ? "Intel(R) Corporation"
+                                                   : concat("vendor 0x", std::hex, device.vendorId);
+    info_.breaksNestedBarriers = quirksOfLevelZero(device.vendorId).breaksNestedBarriers;
     info_.type = device.type == ZE_DEVICE_TYPE_GPU    ? DeviceType::Gpu
                  : device.type == ZE_DEVICE_TYPE_CPU  ? DeviceType::Cpu
                  : device.type == ZE_DEVICE_TYPE_FPGA ? DeviceType::Fpga

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "backend/common.h"
+#include "support/polling.h"
 
 namespace hipspire::backend::level_zero {
 

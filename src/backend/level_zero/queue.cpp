@@ -3,6 +3,7 @@
 #include "backend/common.h"
 #include "backend/level_zero/kernel.h"
 #include "support/log.h"
+#include "support/retry.h"
 
 namespace hipspire::backend::level_zero {
 namespace {
@@ -68,7 +69,8 @@ void Queue::submit(Append append, bool isBarrier) {
   if ((needsBarrier_ || fenced) && !isBarrier) appendBarrier(list);
   needsBarrier_ = !compute_->isInOrder();
   append(list);
-  if (fenced && !isBarrier) appendBarrier(list);
+  // An error now would make the program append its command a second time.
+  if (fenced && !isBarrier) retryingOnOutOfMemory([&] { appendBarrier(list); });
   compute_->submit();
   if (isBarrier) needsBarrier_ = false;
   std::ranges::move(prerequisites_, std::back_inserter(awaited_));

@@ -160,7 +160,7 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
   readIdentity(id, device.info);
   readLimits(id, device.info);
   device.info.localMemoryBytes -= device.quirks.reservedLocalBytes;
-  device.info.isPocl = driver == "Portable Computing Language";
+  device.info.isPocl = driver == kPoclName;
   device.info.breaksNestedBarriers = device.quirks.breaksNestedBarriers;
   device.info.prefersInProcessLink = device.quirks.slowLink;
   // PoCL passes NVIDIA's queries on, but takes no PTX.

@@ -56,7 +56,7 @@ std::unique_ptr<backend::Kernel> Device::build(const Program& program) {
   return std::make_unique<Kernel>(*this, program);
 }
 
-void* Device::registerHostMemory(void* address, size_t /*bytes*/) {
+void* Device::registerHostMemory(void* address, size_t /*bytes*/, bool /*readOnly*/) {
   return info().systemMemory ? address : nullptr;
 }
 

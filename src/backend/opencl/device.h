@@ -45,7 +45,7 @@ class Device final : public backend::Device {
   void release(MemoryKind kind, void* address) override;
   std::unique_ptr<backend::Queue> createQueue(int priority) override;
   std::unique_ptr<backend::Kernel> build(const Program& program) override;
-  void* registerHostMemory(void* address, size_t bytes) override;
+  void* registerHostMemory(void* address, size_t bytes, bool readOnly) override;
   bool canReach(backend::Device& peer) override;
   std::shared_ptr<void> allocateAt(uintptr_t address, size_t bytes) override;
 

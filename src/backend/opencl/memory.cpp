@@ -157,13 +157,20 @@ void Memory::fill(cl_command_queue queue, void* target, std::span<const std::byt
 
 void AllocationList::add(void* block) {
   const std::lock_guard lock(mutex_);
+  positions_[block] = blocks_.size();
   blocks_.push_back(block);
   ++generation_;
 }
 
 void AllocationList::remove(void* block) {
   const std::lock_guard lock(mutex_);
-  std::erase(blocks_, block);
+  const auto removed = positions_.extract(block);
+  if (removed.empty()) return;
+  if (void* const last = blocks_.back(); last != block) {
+    blocks_[removed.mapped()] = last;
+    positions_[last] = removed.mapped();
+  }
+  blocks_.pop_back();
   ++generation_;
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 #include <shared_mutex>
+#include <unordered_map>
 
 #include "backend/backend.h"
 #include "backend/opencl/api.h"
@@ -100,6 +101,7 @@ class AllocationList {
   cl_kernel_exec_info parameter_;
   std::shared_mutex mutex_;
   std::vector<void*> blocks_;
+  std::unordered_map<void*, size_t> positions_;
   uint64_t generation_ = 1;
 };
 

@@ -4,6 +4,7 @@
 
 #include "backend/common.h"
 #include "backend/opencl/kernel.h"
+#include "support/polling.h"
 #include "support/retry.h"
 
 namespace hipspire::backend::opencl {
@@ -106,7 +107,7 @@ template <typename Enqueue>
 void Queue::submit(Enqueue enqueue) {
   keepOrder();
   enqueue();
-  keepOrder();
+  retryingOnOutOfMemory([this] { keepOrder(); });
   flush();
 }
 

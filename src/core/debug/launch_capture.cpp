@@ -4,7 +4,6 @@
 
 #include <chrono>
 
-#include "backend/common.h"
 #include "core/context.h"
 #include "core/debug/mpi_rank.h"
 #include "core/kernel/module_code.h"
@@ -13,6 +12,7 @@
 #include "support/demangle.h"
 #include "support/installation.h"
 #include "support/log.h"
+#include "support/polling.h"
 #include "support/settings.h"
 
 namespace hipspire::core {
@@ -53,8 +53,7 @@ void waitForEarlierWork(Stream& stream) {
   const auto deadline = std::chrono::steady_clock::now() + kPatienceWithOtherStreams;
   for (const auto& other : stream.context().streams()) {
     const Marker marker = other->mark();
-    backend::pollUntil(
-        [&] { return marker.hasPassed() || std::chrono::steady_clock::now() > deadline; });
+    pollUntil([&] { return marker.hasPassed() || std::chrono::steady_clock::now() > deadline; });
     if (marker.hasPassed()) continue;
     return log::warning("another stream is still at work; what it writes will be in the capture");
   }

@@ -78,6 +78,16 @@ void addTo(Nodes& frontier, std::span<const hipGraphNode_t> nodes) {
   }
 }
 
+/// Drops what the new nodes already follow, or each fork and join would add to all later edges.
+void join(Nodes& frontier, std::span<const hipGraphNode_t> nodes) {
+  for (hipGraphNode_t handle : nodes) {
+    const auto node = Node::find(handle);
+    if (!node) continue;
+    for (const Node* earlier : node->dependencies()) std::erase(frontier, earlier->handle());
+  }
+  addTo(frontier, nodes);
+}
+
 // The functions from here to the end of the namespace need the lock.
 
 /// Invalidates the captures of the members that `offends` picks, and throws if there is one.
@@ -249,7 +259,7 @@ bool wait(const std::shared_ptr<Stream>& stream, const Event& event) {
     source->invalidated = true;
     breach(*member->capture, hipErrorStreamCaptureMerge, "the event belongs to another capture");
   }
-  addTo(member->frontier, point->frontier);
+  join(member->frontier, point->frontier);
   return true;
 }
 

@@ -84,6 +84,7 @@ void writeNodes(std::ostream& out, const Graph& graph, const Labeller& labeller)
 
 std::string toDot(const Graph& graph, unsigned flags) {
   std::ostringstream out;
+  out.imbue(std::locale::classic());
   out << "digraph hip {\n  node [shape=box];\n";
   writeNodes(out, graph, {flags});
   out << "}\n";

@@ -24,6 +24,7 @@ void replaceParameters(Operation& operation, Operation replacement) {
   require(replacement.index() == operation.index(), "the node is of another type");
   if (auto* const next = std::get_if<KernelCall>(&replacement)) {
     const auto& previous = std::get<KernelCall>(operation);
+    next->context = previous.context;
     next->accessPolicy = previous.accessPolicy;
     next->priority = previous.priority;
     next->shape.cooperative = previous.shape.cooperative;

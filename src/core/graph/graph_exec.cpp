@@ -9,6 +9,7 @@
 #include "core/debug/watched_launch.h"
 #include "core/graph/graph_memory.h"
 #include "core/stream.h"
+#include "support/retry.h"
 
 namespace hipspire::core {
 
@@ -146,16 +147,12 @@ void GraphExec::launch(const std::shared_ptr<Stream>& stream) {
               "an allocation of the previous launch has not been freed");
     }
   }
-  if (const auto last = lastStream_.lock();
-      last && last != stream && !last->timeline()->hasReached(lastSequence_)) {
-    stream->waitFor(last->mark());
-  }
+  if (lastLaunch_ && lastLaunch_->timeline != stream->timeline()) stream->waitFor(*lastLaunch_);
   // A batch costs more than one launch saves, so a graph that changes each time never gets one.
   if (!std::exchange(changedSinceLaunch_, false)) prepareBatch(stream->context());
   if (!batch_ || !batch_->tryLaunch(*stream)) run(plan_, *stream);
   if (!userObjects_->empty()) Stream::Submission(*stream).keep(userObjects_);
-  lastStream_ = stream;
-  lastSequence_ = stream->timeline()->submitted();
+  lastLaunch_ = retryingOnOutOfMemory([&] { return stream->mark(); });
 }
 
 ChildGraph GraphExec::graphOf(const Plan& plan) {

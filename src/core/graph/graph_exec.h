@@ -8,12 +8,13 @@
 
 #include "core/graph/graph.h"
 #include "core/graph/graph_batch.h"
+#include "core/timeline.h"
 
 namespace hipspire::core {
 
 /// A snapshot of a graph. A launch is one batch where the driver has them. Otherwise it hands the
-/// nodes to the stream one by one, in an order that honours the edges. Either way it needs no
-/// event, and later changes cannot reach it.
+/// nodes to the stream one by one, in an order that honours the edges. Either way later changes
+/// cannot reach it.
 class GraphExec : public Published<GraphExec, hipGraphExec_t> {
  public:
   static constexpr const char* kNoun = "executable graph";
@@ -82,8 +83,7 @@ class GraphExec : public Published<GraphExec, hipGraphExec_t> {
   std::unordered_map<hipGraphNode_t, Step*> steps_;
   std::optional<GraphBatch> batch_;
   bool changedSinceLaunch_ = false;
-  std::weak_ptr<Stream> lastStream_;
-  uint64_t lastSequence_ = 0;
+  std::optional<Marker> lastLaunch_;
 };
 
 }  // namespace hipspire::core

@@ -52,7 +52,7 @@ void report() {
   std::cout << "Hipspire " << installation::version() << ", HIP " << HIP_VERSION_MAJOR << '.'
             << HIP_VERSION_MINOR << '\n';
   std::vector<core::BackendSurvey> surveys;
-  for (const std::string& name : core::backendNames()) surveys.push_back(core::surveyBackend(name));
+  for (const char* name : backend::kBackendNames) surveys.push_back(core::surveyBackend(name));
   const core::Selection selection = core::selectDevices(surveys);
   std::cout << "\nFound:\n" << core::describe(surveys) << '\n';
   for (size_t ordinal = 0; ordinal < selection.adapters.size(); ++ordinal) {
