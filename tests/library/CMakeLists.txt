@@ -11,7 +11,7 @@ add_custom_command(
 hipspire_add_program(library_tests
   SOURCES
     cpp_kernels.hip cpp_test.cpp plain_c.c
-    exact_kernels.hip narrow_kernels.hip exact_test.cpp samples.cpp
+    exact_kernels.hip narrow_kernels.hip exact_test.cpp cases.cpp samples.cpp
     math_kernels.hip math_accuracy_test.cpp exact_math.cpp
     services_kernels.hip services_test.cpp
     texture_kernels.hip texture_test.cpp

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "support/hip_test.h"
-
 namespace hipspire::test {
 namespace {
 
@@ -78,20 +76,6 @@ std::vector<Operands> realSamples(RealFormat format, size_t randomCount) {
                         realWithExponent(format, near(x), random)}});
   }
   return samples;
-}
-
-std::vector<uint64_t> runCase(CaseKernel kernel, int line, int variant,
-                              const std::vector<Operands>& operands) {
-  constexpr unsigned kBlock = 64;
-  const DeviceBuffer<Operands> input(operands);
-  const DeviceBuffer<uint64_t> output(operands.size());
-  const Operands* inputData = input.data();
-  uint64_t* outputData = output.data();
-  int count = static_cast<int>(operands.size());
-  void* arguments[] = {&line, &variant, &inputData, &outputData, &count};
-  check(hipLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(count / kBlock + 1),
-                        dim3(kBlock), arguments, 0, nullptr));
-  return output.read();
 }
 
 }  // namespace hipspire::test

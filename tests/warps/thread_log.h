@@ -52,11 +52,11 @@ constexpr unsigned sumOfRange(unsigned first, unsigned end) {
   return (first + end - 1) * (end - first) / 2;
 }
 
-/// The mask of the numbers below `count` for which `holds` is true.
+/// The mask of the lanes for which `holds` is true.
 template <typename Predicate>
-unsigned maskWhere(Predicate holds, unsigned count = kLanes) {
+unsigned maskWhere(Predicate holds) {
   unsigned mask = 0;
-  for (unsigned i = 0; i < count; ++i) mask |= unsigned{holds(i)} << i;
+  for (unsigned i = 0; i < kLanes; ++i) mask |= unsigned{holds(i)} << i;
   return mask;
 }
 

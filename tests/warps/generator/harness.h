@@ -59,13 +59,8 @@ inline bool agreesWithModel(const Case& test) {
   return true;
 }
 
-/// An argument limits the run to that many kernels.
-inline int runCases(int argc, char** argv, std::vector<Case> cases) {
+inline int runCases(const std::vector<Case>& cases) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  if (argc > 1) {
-    const size_t limit = std::strtoul(argv[1], nullptr, 10);
-    if (limit < cases.size()) cases.resize(limit);
-  }
   size_t agreed = 0;
   for (const Case& test : cases) agreed += agreesWithModel(test);
   std::printf("%zu of %zu kernels agree with the model\n", agreed, cases.size());

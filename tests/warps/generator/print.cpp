@@ -78,7 +78,7 @@ void printProgram(std::ostream& out, const std::vector<Kernel>& kernels) {
          "#include \"warps/generator/harness.h\"\n\n"
          "using namespace hipspire::test;\n\n";
   for (const Kernel& kernel : kernels) print(out, kernel);
-  out << "int main(int argc, char** argv) {\n  return runCases(argc, argv, {\n";
+  out << "int main() {\n  return runCases({\n";
   for (const Kernel& kernel : kernels) {
     const auto [x, y, z] = kernel.shape;
     out << "      {" << kernel.seed << ", seed" << kernel.seed << ", " << kBlocks << ", dim3(" << x
