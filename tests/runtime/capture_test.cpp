@@ -74,17 +74,21 @@ TEST_F(Capture, FollowsForksAndJoins) {
   EXPECT_EQ(data.read(), all(3 * 31 + 4));
 }
 
-TEST_F(Capture, RepeatedForksAndJoinsMakeAChain) {
-  const Graph graph = capture(origin, [&] {
-    for (int round = 0; round < 50; ++round) {
-      order(origin, fork);
-      launch(fork, affine, data, 1, 1);
-      order(fork, origin);
-    }
-  });
-  size_t edges = 0;
-  EXPECT_HIP(hipGraphGetEdges(graph, nullptr, nullptr, &edges));
-  EXPECT_EQ(edges, 49U);
+TEST_F(Capture, RepeatedForksAndJoinsMakeCudasEdgesUntilTheyAreMany) {
+  const auto edgesOf = [&](int rounds) {
+    const Graph graph = capture(origin, [&] {
+      for (int round = 0; round < rounds; ++round) {
+        order(origin, fork);
+        launch(fork, affine, data, 1, 1);
+        order(fork, origin);
+      }
+    });
+    size_t edges = 0;
+    EXPECT_HIP(hipGraphGetEdges(graph, nullptr, nullptr, &edges));
+    return edges;
+  };
+  EXPECT_EQ(edgesOf(10), 45U);
+  EXPECT_LT(edgesOf(1000), 20'000U);
 }
 
 TEST_F(Capture, MixesWithNodesThatAreAddedDirectly) {

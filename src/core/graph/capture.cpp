@@ -78,14 +78,17 @@ void addTo(Nodes& frontier, std::span<const hipGraphNode_t> nodes) {
   }
 }
 
-/// Drops what the new nodes already follow, or each fork and join would add to all later edges.
+/// CUDA keeps every node, so the edges of repeated forks and joins grow with the square of their
+/// number. A small graph gets CUDA's edges; a wide frontier loses what the new nodes follow.
 void join(Nodes& frontier, std::span<const hipGraphNode_t> nodes) {
+  constexpr size_t kWideFrontier = 16;
+  addTo(frontier, nodes);
+  if (frontier.size() <= kWideFrontier) return;
   for (hipGraphNode_t handle : nodes) {
     const auto node = Node::find(handle);
     if (!node) continue;
     for (const Node* earlier : node->dependencies()) std::erase(frontier, earlier->handle());
   }
-  addTo(frontier, nodes);
 }
 
 // The functions from here to the end of the namespace need the lock.
