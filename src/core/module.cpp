@@ -74,7 +74,9 @@ const spirv::VariableRecord* Module::findVariable(std::string_view name) const {
 std::span<std::byte> Module::variable(std::string_view name, Context& context,
                                       hipError_t ifMissing) {
   if (const auto managed = managedVariable(name); !managed.empty()) return managed;
-  const spirv::VariableRecord* const variable = findVariable(name);
+  const spirv::VariableRecord* variable = findVariable(name);
+  // nvcc does not mangle the name of a static variable.
+  if (variable == nullptr) variable = findVariable(concat("_ZL", name.size(), name));
   if (variable == nullptr) throw HipError(ifMissing, "the module has no variable ", name);
   const std::lock_guard lock(mutex_);
   return {instanceWithData(context).addressOf(variable->offset), variable->size};

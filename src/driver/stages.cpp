@@ -40,6 +40,7 @@ void addFatBinarySteps(Job& job, const Options& options, const Command& bitcode,
   const std::string portable = addsPtx ? stem + "-portable.hipfb" : output;
   Command command{installation::program("hipspire-device-link"), deviceLevel(options.optimisation),
                   "-o", portable};
+  if (options.goal == Goal::CodeObject) command.emplace_back("--keep-statics");
   if (options.saveTemporaries) command.push_back("--save-temps=" + stem + "-portable");
   job.steps.push_back({command += bitcode});
   if (!addsPtx && options.preferredArchitecture.empty()) return;

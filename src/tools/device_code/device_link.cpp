@@ -2,8 +2,10 @@
 
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "llvm_passes/pipeline.h"
+#include "llvm_passes/support/ir.h"
 #include "llvm_passes/support/records.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -22,6 +24,19 @@ cl::opt<std::string> output("o", cl::Required, cl::desc("The fat binary to write
 cl::opt<int> level("O", cl::Prefix, cl::init(3), cl::desc("Optimisation level"));
 cl::opt<std::string> keptStem("save-temps", cl::desc("Also write STEM.ll and STEM.spv"),
                               cl::value_desc("STEM"));
+cl::opt<bool> keepsStatics("keep-statics", cl::desc("Let the host find static variables by name"));
+
+/// In a code object nothing shows which of them the host writes.
+void keepStaticVariables(llvm::Module& module) {
+  std::vector<llvm::GlobalValue*> statics;
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    if (variable.getName().starts_with("_ZL") && !variable.isConstant() &&
+        variable.getAddressSpace() != passes::kShared) {
+      statics.push_back(&variable);
+    }
+  }
+  llvm::appendToCompilerUsed(module, statics);
+}
 
 void link(llvm::LLVMContext& context) {
   const auto module = readModule(inputs.front(), context);
@@ -34,6 +49,7 @@ void link(llvm::LLVMContext& context) {
   if (module->getTargetTriple() != triple) {
     throw Error(Failure::InvalidImage, inputs.front(), " is not device code from hipcc");
   }
+  if (keepsStatics) keepStaticVariables(*module);
   runPasses(*module, passes::portablePipeline(level),
             nvptxTarget(triple, kModelArchitecture).get());
   if (!keptStem.empty()) {
