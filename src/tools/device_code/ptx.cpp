@@ -160,8 +160,9 @@ std::string compileToPtx(const Module& whole, const spirv::KernelRecord& record,
   architecture = knownArchitecture(architecture);
   // Addresses of shared memory then take one register.
   setLlvmOption("nvptx-short-ptr", "true");
-  // It moves a sum to its use, however many registers the terms hold until then.
+  // These move a sum to its use, however many registers the terms hold until then.
   setLlvmOption("disable-machine-sink", "true");
+  setLlvmOption("instcombine-code-sinking", "false");
   const auto target =
       nvptxTarget(whole.getTargetTriple(), architecture,
                   record.argumentBytes > kClassicArgumentBytes ? "+ptx81" : "+ptx78");
