@@ -12,14 +12,15 @@ enum {
   kBarrierCut = 3,  ///< waits for all live threads of the block
   kKindBits = 3,
 
-  kOffers = 4,    ///< the threads leave a value for the others
-  kTallies = 8,   ///< the piece after it wants the votes, or at a barrier their count
-  kPatient = 16,  ///< who is here together decides a result, so lanes wait long for stragglers
-  kNumberShift = 5,
+  kOffers = 4,     ///< the threads leave a value for the others
+  kTallies = 8,    ///< the piece after it wants the votes, or at a barrier their count
+  kPatient = 16,   ///< who is here together decides a result, so lanes wait long for stragglers
+  kOwnMasks = 32,  ///< masks may overlap, so some lanes may have to wait even if all are here
+  kNumberShift = 6,
 
   kUnknownPlace = 0,
   kStart = kBarrierCut,
-  kExited = 0x7fffffe0 | kBarrierCut,
+  kExited = 0x7fffffc0 | kBarrierCut,
 };
 
 /// The numbers of the block's arrays. A scheduler can add its own.

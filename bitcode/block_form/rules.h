@@ -77,12 +77,13 @@ HELPER u32 chooseLanes(u32 warp, u32 live, int* isStuck) {
   while (open != 0) {
     const u32 place = lowestPlace(PLACES + first, open);
     u32 lanes = lanesWhere(PLACES + first, ~0U, place);
+    open &= ~lanes;
+    if (kindOf(place) == kMaskedCut && (lanes != live || (place & kOwnMasks) != 0))
+      lanes = completeGroups(first, lanes, live);
     if (lanes == live) {
       SPINS[warp] = 0;
       return lanes;
     }
-    open &= ~lanes;
-    if (kindOf(place) == kMaskedCut) lanes = completeGroups(first, lanes, live);
     if (lanes == 0) {
       *isStuck = 1;
     } else if (pollers == 0) {

@@ -46,7 +46,7 @@ HELPER int runWarp(u32 warp, int passesBarrier, u32 barrierCount, int* isStuck) 
   int yields = 0;
   for (; live != 0 && !yields; passesBarrier = 0) {
     u32 group = live;
-    if (passesBarrier || place != kUnknownPlace) {
+    if (passesBarrier || (place != kUnknownPlace && (place & kOwnMasks) == 0)) {
       if (!passesBarrier && kindOf(place) == kBarrierCut) break;
       SPINS[warp] = TURNS[warp] = 0;
     } else {

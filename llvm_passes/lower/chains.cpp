@@ -136,7 +136,9 @@ DenseMap<BasicBlock*, Chain> findChains(const Pieces& pieces) {
       chain.push_back(piece);
       size += more;
       const SetVector<BasicBlock*> exits = Pieces::exitsOf(piece);
-      if (exits.size() != 1 || (pieces.places().lookup(exits[0]) & kOffers) == 0) break;
+      if (exits.size() != 1 ||
+          (pieces.places().lookup(exits[0]) & (kOffers | kOwnMasks)) != kOffers)
+        break;
       piece = exits[0];
     }
     if (chain.size() < kFewestPieces) continue;

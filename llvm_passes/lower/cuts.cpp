@@ -24,6 +24,14 @@ void cutBefore(Instruction* next, uint32_t kind) {
   next->getParent()->splitBasicBlock(next);
 }
 
+/// Masks cannot overlap if they are the same for all threads, or name the lanes that have just met.
+void flagOwnMasks(CallInst& cut, uint32_t kind) {
+  const auto* mask = dyn_cast<Instruction>(cut.getArgOperand(1));
+  if ((kind & kKindBits) != kMaskedCut || mask == nullptr) return;
+  if (calleeName(*mask) == "__block_group" && mask->getParent() == cut.getParent()) return;
+  cut.setArgOperand(0, ConstantInt::get(mask->getType(), kind | kOwnMasks));
+}
+
 void separateRounds(Function& kernel) {
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
@@ -120,7 +128,10 @@ void orderAndJoin(Function& kernel) {
 void placeCuts(Module& module) {
   for (Function* kernel : kernelsOf(module)) {
     for (CallInst* call : collect<CallInst>(*kernel)) {
-      if (cutKind(*call)) call->getParent()->splitBasicBlock(call->getNextNode());
+      const auto kind = cutKind(*call);
+      if (!kind) continue;
+      flagOwnMasks(*call, *kind);
+      call->getParent()->splitBasicBlock(call->getNextNode());
     }
     separateRounds(*kernel);
     orderAndJoin(*kernel);

@@ -6,7 +6,7 @@ target_include_directories(generate_warp_kernels PRIVATE "${PROJECT_SOURCE_DIR}/
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated.hip")
 add_custom_command(
   OUTPUT "${generated}"
-  COMMAND generate_warp_kernels 1 24 "${generated}"
+  COMMAND generate_warp_kernels 1 32 "${generated}"
   DEPENDS generate_warp_kernels
   VERBATIM)
 # Random code has unused variables and constant conditions.

@@ -109,6 +109,27 @@ TEST(Warps, ShufflesFromOneLaneEachGetTheirOwnValue) {
                                [](unsigned, Log& log) { log(0, 100, 200, 300, 1, 101, 201, 301); });
 }
 
+/// Lanes that leave the inner loop early come to its ballot again, and wait there for the others.
+__device__ void nestedLoops(unsigned thread, Log& log) {
+  for (unsigned round = 0; round < gridDim.x; ++round) {
+    unsigned mask = kAllLanes;
+    for (unsigned step = 0;; ++step) {
+      const bool stays = step < thread % 2 * gridDim.y;
+      mask = __ballot_sync(mask, stays);
+      log(mask);
+      if (!stays) break;
+    }
+  }
+}
+
+TEST(Warps, LanesAtOneOperationWaitForTheirOwnMasks) {
+  expectLogs<nestedLoops>(64, [](unsigned thread, Log& log) {
+    constexpr unsigned kOdd = 0xaaaaaaaa;
+    if (thread % 2 == 0) return log(kOdd, kOdd);
+    log(kOdd, 0, kOdd, 0);
+  });
+}
+
 __device__ void activeLanes(unsigned thread, Log& log) {
   log(__activemask(), __ballot_sync(kAllLanes, 1));
   if (thread % 3 == 0) log(__activemask());
