@@ -52,6 +52,7 @@ void report() {
   std::cout << "Hipspire " << installation::version() << ", HIP " << HIP_VERSION_MAJOR << '.'
             << HIP_VERSION_MINOR << '\n';
   std::vector<core::BackendSurvey> surveys;
+  surveys.reserve(backend::kBackendNames.size());
   for (const char* name : backend::kBackendNames) surveys.push_back(core::surveyBackend(name));
   const core::Selection selection = core::selectDevices(surveys);
   std::cout << "\nFound:\n" << core::describe(surveys) << '\n';
