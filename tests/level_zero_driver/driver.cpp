@@ -139,9 +139,18 @@ void admit(std::string_view function) {
   if (fails) {
     if (!state.failureLosesDevice) throw Refusal{ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY};
     state.lost = true;
+    ++state.losses;
     state.changed.notify_all();
   }
-  if (state.lost) throw Refusal{ZE_RESULT_ERROR_DEVICE_LOST};
+  refuseIfLost();
+}
+
+void refuseIfLost() {
+  Driver& state = driver();
+  if (!state.lost) return;
+  // Once the client knows of the loss it may free any memory, so nothing may still write.
+  state.changed.wait(state.mutex, [&] { return state.executing == 0; });
+  throw Refusal{ZE_RESULT_ERROR_DEVICE_LOST};
 }
 
 TABLE(Global, global) {

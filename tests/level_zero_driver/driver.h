@@ -114,6 +114,8 @@ struct Driver {
   uint64_t callsUntilFailure = 0;  ///< zero for never
   bool failureLosesDevice = false;
   bool lost = false;
+  size_t losses = 0;
+  size_t executing = 0;  ///< commands
   size_t violations = 0;
 };
 
@@ -174,13 +176,15 @@ Extension* findExtension(const void* next, ze_structure_type_t type) {
   return reinterpret_cast<Extension*>(link);
 }
 
+void refuseIfLost();
+
 /// Waits as the ...Synchronize functions do.
 template <typename Predicate>
 void await(uint64_t nanoseconds, Predicate done) {
   const std::chrono::nanoseconds limit(std::min<uint64_t>(nanoseconds, INT64_MAX / 2));
   const auto over = [&] { return driver().lost || done(); };
   if (nanoseconds != 0) driver().changed.wait_for(driver().mutex, limit, over);
-  if (driver().lost) throw Refusal{ZE_RESULT_ERROR_DEVICE_LOST};
+  refuseIfLost();
   if (!done()) throw Refusal{ZE_RESULT_NOT_READY};
 }
 

@@ -39,6 +39,7 @@ Engine::~Engine() {
 }
 
 void Engine::submit(Command command) {
+  command.earlierLosses = driver().losses;
   for (const std::shared_ptr<Object>& object : command.uses) ++object->uses;
   if (!backlog_) {
     backlog_ = std::make_shared<Backlog>();
@@ -64,7 +65,10 @@ void Engine::work(const std::shared_ptr<Backlog>& backlog) {
     if (!index) continue;
     const Command command = std::move(commands[*index]);
     commands.erase(commands.begin() + static_cast<ptrdiff_t>(*index));
-    if (!state.lost) execute(command, queue);
+    ++state.executing;
+    // A test can bring the device back, but not the work that was lost with it.
+    if (command.earlierLosses == state.losses) execute(command, queue);
+    --state.executing;
     for (const std::shared_ptr<Object>& object : command.uses) --object->uses;
     if (command.signal) command.signal->signalled = true;
     state.changed.notify_all();

@@ -18,6 +18,7 @@ struct Command {
   std::function<void()> inspect;
   /// Outside the mutex. The queue is the engine's own, on the executing device.
   std::function<void(backend::Queue&)> run;
+  size_t earlierLosses = 0;
 };
 
 /// Runs the commands of a queue or an immediate list on a thread of its own. Of those that nothing
