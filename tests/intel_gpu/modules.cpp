@@ -33,9 +33,15 @@ class Compiler final : public backend::Device {
     struct Built final : backend::Kernel {
       backend::KernelInfo info() const override { return {}; }
     };
+    // Intel's compiler needs many minutes for the block form of a radix sort.
+    constexpr size_t kLargestCode = 2 << 20;
+    const std::string code = join(program.modules, "");
     try {
-      if (seen_.insert(std::hash<std::string>()(join(program.modules, ""))).second)
+      if (code.size() > kLargestCode) {
+        tooLarge.push_back(program.entry);
+      } else if (seen_.insert(std::hash<std::string>()(code)).second) {
         compile_(program);
+      }
     } catch (const Error& error) {
       failures.emplace_back(error.what());
     }
@@ -44,6 +50,7 @@ class Compiler final : public backend::Device {
 
   size_t distinctModules() const { return seen_.size(); }
   std::vector<std::string> failures;
+  std::vector<std::string> tooLarge;
 
  private:
   backend::DeviceInfo info_;
@@ -116,6 +123,8 @@ int buildAll(Compiler& compiler, const std::filesystem::path& folder) {
       }
     }
   }
+  for (const std::string& kernel : compiler.tooLarge)
+    std::cout << "skipped for its size: " << kernel << '\n';
   for (const std::string& failure : compiler.failures) std::cout << failure << '\n';
   std::cout << compiler.info().name << ": " << compiler.failures.size() << " of "
             << compiler.distinctModules() << " modules failed; " << lacking
