@@ -17,6 +17,7 @@ add_library(HipspirePasses SHARED
   link_library.cpp
   pipeline.cpp
   recursion.cpp
+  restrict_pointers.cpp
   thread_exit.cpp
   to_spirv.cpp
   unused_parameters.cpp
@@ -24,6 +25,7 @@ add_library(HipspirePasses SHARED
   whole_blocks.cpp
   legalise/aggregate_results.cpp
   legalise/control_flow.cpp
+  legalise/empty_assembly.cpp
   legalise/float_types.cpp
   legalise/intrinsics.cpp
   legalise/memory_intrinsics.cpp
@@ -63,7 +65,8 @@ add_library(HipspirePasses SHARED
   support/hidden_parameter.cpp
   support/imports.cpp
   support/ir.cpp
-  support/records.cpp)
+  support/records.cpp
+  support/scopes.cpp)
 target_include_directories(HipspirePasses PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(HipspirePasses PUBLIC "${LLVM_LIBRARY}" hipspire_formats)
 target_link_options(HipspirePasses PRIVATE LINKER:--no-undefined)

@@ -7,19 +7,15 @@
 #include "llvm_passes/passes.h"
 #include "llvm_passes/support/imports.h"
 #include "llvm_passes/support/ir.h"
+#include "llvm_passes/support/scopes.h"
 
 using namespace llvm;
 
 namespace hipspire::passes {
 namespace {
 
-/// As bitcode/imports.h numbers them.
-uint32_t scopeOf(const Instruction& atomic) {
-  LLVMContext& context = atomic.getContext();
-  const SyncScope::ID scope = *getAtomicSyncScopeID(&atomic);
-  if (scope == SyncScope::SingleThread || scope == context.getOrInsertSyncScopeID("block"))
-    return 0;
-  return scope == context.getOrInsertSyncScopeID("device") ? 1 : 2;
+Value* scopeArgument(IRBuilder<>& builder, const Instruction& atomic) {
+  return builder.getInt32(static_cast<uint32_t>(scopeOf(atomic)));
 }
 
 /// The import's name up to the size; empty if there is none.
@@ -67,7 +63,7 @@ class Lowering {
         word_(isPartOfWord() ? builder_.getInt32Ty() : bits_),
         order_(order),
         space_(builder_.getInt32(pointer->getType()->getPointerAddressSpace())),
-        scope_(builder_.getInt32(scopeOf(atomic))),
+        scope_(scopeArgument(builder_, atomic)),
         address_(builder_.CreatePtrToInt(pointer, builder_.getInt64Ty())) {}
 
   void run() {
@@ -209,7 +205,7 @@ void lowerAtomics(Module& module) {
     } else {
       IRBuilder<> builder(atomic);
       replaceAndErase(*atomic, callNamed(builder, kFence, builder.getVoidTy(),
-                                         builder.getInt32(scopeOf(*atomic))));
+                                         scopeArgument(builder, *atomic)));
     }
   }
 }

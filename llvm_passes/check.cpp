@@ -65,18 +65,9 @@ std::string objectionTo(const Instruction& instruction) {
   return "";
 }
 
-bool isEmptyAssembly(const CallInst& call) {
-  return call.isInlineAsm() && call.use_empty() &&
-         StringRef(cast<InlineAsm>(call.getCalledOperand())->getAsmString()).trim().empty();
-}
-
 }  // namespace
 
 void checkPortable(Module& module) {
-  // It only held the optimiser back, and the optimiser has run.
-  for (CallInst* call : collect<CallInst>(module)) {
-    if (isEmptyAssembly(*call)) call->eraseFromParent();
-  }
   for (Function& function : module) {
     for (const Instruction& instruction : instructions(function)) {
       const std::string objection = objectionTo(instruction);

@@ -10,6 +10,7 @@
 #include "llvm_passes/support/imports.h"
 #include "llvm_passes/support/ir.h"
 #include "llvm_passes/support/records.h"
+#include "llvm_passes/support/scopes.h"
 
 using namespace llvm;
 
@@ -41,10 +42,6 @@ void dropExternalUses(Module& module) {
   list->eraseFromParent();
 }
 
-SyncScope::ID scopeOf(LLVMContext& context, uint64_t number) {
-  return context.getOrInsertSyncScopeID(number == 0 ? "block" : number == 1 ? "device" : "");
-}
-
 /// Null if the call has no portable meaning here.
 Value* translateNvvm(CallInst& call, StringRef name) {
   IRBuilder<> builder(&call);
@@ -58,9 +55,11 @@ Value* translateNvvm(CallInst& call, StringRef name) {
   }
   if (name == "barrier0") return callNamed(builder, kBarrier, builder.getVoidTy());
   if (name.consume_front("membar.")) {
-    const uint64_t scope = name == "cta" ? 0 : name == "gl" ? 1 : 2;
+    const AtomicScope scope = name == "cta"  ? AtomicScope::Block
+                              : name == "gl" ? AtomicScope::Device
+                                             : AtomicScope::System;
     return builder.CreateFence(AtomicOrdering::SequentiallyConsistent,
-                               scopeOf(call.getContext(), scope));
+                               syncScope(call.getContext(), scope));
   }
   if (name.consume_front("atomic.load.")) {
     return builder.CreateAtomicRMW(
@@ -74,8 +73,8 @@ Value* translateNvvm(CallInst& call, StringRef name) {
 /// all atomics of the calling function.
 void applyScopes(Module& module) {
   for (CallInst* mark : callsOf(module, "__hipspire_scope_of_atomics")) {
-    const SyncScope::ID scope =
-        scopeOf(module.getContext(), cast<ConstantInt>(mark->getArgOperand(0))->getZExtValue());
+    const uint64_t number = cast<ConstantInt>(mark->getArgOperand(0))->getZExtValue();
+    const SyncScope::ID scope = syncScope(module.getContext(), static_cast<AtomicScope>(number));
     for (Instruction& instruction : instructions(mark->getFunction())) {
       if (!instruction.isAtomic()) continue;
       TypeSwitch<Instruction*>(&instruction)

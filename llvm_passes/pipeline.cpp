@@ -97,14 +97,15 @@ std::string portablePipeline(int level) {
          "hipspire-implicit-synchronisation,hipspire-force-inline,always-inline,"
          "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),globaldce,"
          "hipspire-address-queries,"
-         "hipspire-thread-exit,hipspire-contraction,hipspire-unused-parameters,"
-         "hipspire-variables,hipspire-grid-state,hipspire-dynamic-shared,"
+         "hipspire-thread-exit,hipspire-contraction,hipspire-restrict-pointers,"
+         "hipspire-unused-parameters,hipspire-variables,hipspire-grid-state,hipspire-dynamic-"
+         "shared,"
          "function(hipspire-infer-spaces),hipspire-classify,hipspire-whole-blocks,"
          "hipspire-atomics,"
          "hipspire-aggregate-results," +
          legalisingPipeline() +
-         ",hipspire-exact-division,hipspire-control-flow,globaldce,hipspire-check,"
-         "hipspire-to-spirv,function(hipspire-infer-spirv-spaces,dce)";
+         ",hipspire-exact-division,hipspire-control-flow,globaldce,hipspire-empty-assembly,"
+         "hipspire-check,hipspire-to-spirv,function(hipspire-infer-spirv-spaces,dce)";
 }
 
 void runPipeline(Module& module, const std::string& pipeline, TargetMachine* target) {

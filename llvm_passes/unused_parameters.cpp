@@ -1,9 +1,8 @@
 // Drops the parameters that a kernel does not use, such as padding and empty structs: each costs
-// time at every launch. A __restrict__ pointer that turned out to be only read gets noalias back.
+// time at every launch.
 
 #include "llvm_passes/passes.h"
 #include "llvm_passes/support/ir.h"
-#include "llvm_passes/support/records.h"
 
 using namespace llvm;
 
@@ -22,9 +21,6 @@ void dropUnusedParameters(Module& module) {
     for (auto [before, after] : zip(used, kernel->args())) {
       AttrBuilder attributes(module.getContext(),
                              old->getAttributes().getParamAttrs(before->getArgNo()));
-      if (attributes.contains(kRestrictAttribute) && before->onlyReadsMemory()) {
-        attributes.addAttribute(Attribute::NoAlias);
-      }
       after.addAttrs(attributes);
       before->replaceAllUsesWith(&after);
     }

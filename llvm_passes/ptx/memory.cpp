@@ -4,6 +4,7 @@
 
 #include "llvm_passes/ptx/instructions.h"
 #include "llvm_passes/support/imports.h"
+#include "llvm_passes/support/scopes.h"
 
 using namespace llvm;
 
@@ -27,9 +28,9 @@ Value* pointerIn(Emitter& e, StringRef space, const Operand& address) {
 SyncScope::ID takeScope(Emitter& e, StringRef otherwise = "gpu") {
   StringRef scope = e.takeOneOf("cta cluster gpu gl sys");
   if (scope.empty()) scope = otherwise;
-  return e.getContext().getOrInsertSyncScopeID(scope == "cta"   ? "block"
-                                               : scope == "sys" ? ""
-                                                                : "device");
+  return syncScope(e.getContext(), scope == "cta"   ? AtomicScope::Block
+                                   : scope == "sys" ? AtomicScope::System
+                                                    : AtomicScope::Device);
 }
 
 AtomicOrdering orderingOf(StringRef modifier, AtomicOrdering otherwise) {

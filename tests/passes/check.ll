@@ -19,7 +19,6 @@
 ; CHECK-NEXT: call i32 @llvm.ctpop.i32(
 define void @portable() {
   %array = alloca [4 x i32]
-  call void asm sideeffect " ", "~{memory}"()
   %thread = call i32 @__hipspire_thread_id_x()
   call i32 @llvm.ctpop.i32(i32 %thread)
   ret void

@@ -1,12 +1,12 @@
 ; RUN: %opt -passes=hipspire-unused-parameters %s | FileCheck %s
 
-; CHECK: @kernel(ptr noalias readonly "hipspire-restrict" [[IN:%[0-9]+]],
-; CHECK-SAME: ptr "hipspire-parameter"="pointer 16+8" "hipspire-restrict" [[OUT:%[0-9]+]]) {
+; CHECK: @kernel(ptr readonly [[IN:%[0-9]+]],
+; CHECK-SAME: ptr "hipspire-parameter"="pointer 16+8" [[OUT:%[0-9]+]]) {
 ; CHECK-NEXT: load i32, ptr [[IN]]
 ; CHECK-NEXT: store i32 %value, ptr [[OUT]]
-define ptx_kernel void @kernel(ptr readonly "hipspire-restrict" %in,
+define ptx_kernel void @kernel(ptr readonly %in,
                                i8 "hipspire-parameter"="value 8+1" %empty,
-                               ptr "hipspire-parameter"="pointer 16+8" "hipspire-restrict" %out) {
+                               ptr "hipspire-parameter"="pointer 16+8" %out) {
   %value = load i32, ptr %in
   store i32 %value, ptr %out
   ret void
