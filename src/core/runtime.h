@@ -30,8 +30,6 @@ class Runtime {
   [[noreturn]] static void failAsUnusable();
 
   const std::string& backendName() const { return present_.backend; }
-  /// Whether a driver's object lives for as long as anybody holds it.
-  bool countsReferences() const { return backendName() == "opencl"; }
   int deviceCount() const { return static_cast<int>(present_.devices.size()); }
   /// The count never passes this.
   int mostDevices() const { return mostDevices_; }

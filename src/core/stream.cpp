@@ -239,7 +239,7 @@ backend::NativeHandles Stream::share() {
 void Stream::borrow(std::unique_ptr<backend::Queue> queue, std::shared_ptr<void> lender) {
   finish();
   if (shared_) lenders_.push_back(std::move(queue_));
-  mayLoseQueue_ = !lender && !Runtime::instance().countsReferences();
+  mayLoseQueue_ = !lender && !queue->countsReferences();
   lenders_.push_back(std::move(lender));
   queue_ = std::move(queue);
   share();

@@ -21,6 +21,7 @@ class Queue final : public backend::Queue {
   std::shared_ptr<backend::Gate> hold() override;
   void finish() override;
   NativeHandles share() override;
+  bool countsReferences() const override { return true; }
 
  private:
   template <typename Enqueue>
