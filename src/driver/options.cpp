@@ -158,10 +158,6 @@ struct Option {
     const bool hasEqualsSign = option.starts_with("--") && name().size() > option.size();
     return name().substr(option.size() + (hasEqualsSign ? 1 : 0));
   }
-
-  void appendTo(Command& command) const {
-    command.insert(command.end(), words.begin(), words.end());
-  }
 };
 
 class Parser {
@@ -250,9 +246,9 @@ class Parser {
     } else if (const auto file = option.valueOf("-MF")) {
       dependencies.file = *file;
     } else if (name.starts_with("-MT") || name.starts_with("-MQ")) {
-      option.appendTo(dependencies.targets);
+      dependencies.targets += option.words;
     } else if (name == "-MP" || name == "-MG") {
-      option.appendTo(dependencies.flags);
+      dependencies.flags += option.words;
     } else {
       return false;
     }
@@ -268,8 +264,8 @@ class Parser {
     } else if (name == "-Xarch_device") {
       options_.deviceFlags.push_back(option.words[1]);
     } else {
-      option.appendTo(options_.hostFlags);
-      if (!startsWithOneOf(name, kHostOnlyPrefixes)) option.appendTo(options_.deviceFlags);
+      options_.hostFlags += option.words;
+      if (!startsWithOneOf(name, kHostOnlyPrefixes)) options_.deviceFlags += option.words;
       // Clang leaves OpenMP out of the device pass, which must still see the same declarations.
       // From version 5 on, omp.h needs pragmas that this pass ignores.
       if (name == "-fopenmp" || name.starts_with("-fopenmp="))

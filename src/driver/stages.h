@@ -5,11 +5,6 @@
 
 namespace hipspire::driver {
 
-inline Command& operator+=(Command& command, const Command& more) {
-  command.insert(command.end(), more.begin(), more.end());
-  return command;
-}
-
 /// The start of a clang command, which picks the C and C++ libraries.
 Command clang(const Options& options);
 

@@ -8,6 +8,11 @@ namespace hipspire {
 
 using Command = std::vector<std::string>;
 
+inline Command& operator+=(Command& command, const Command& more) {
+  command.insert(command.end(), more.begin(), more.end());
+  return command;
+}
+
 /// Runs with our standard streams. Returns the exit status, or 128 plus the fatal signal.
 int runProcess(const Command& command);
 
