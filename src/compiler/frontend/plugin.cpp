@@ -12,7 +12,6 @@
 #include "compiler/frontend/bodies.h"
 #include "compiler/frontend/diagnostics.h"
 #include "compiler/frontend/execution_spaces.h"
-#include "compiler/frontend/host_unions.h"
 #include "compiler/frontend/token_filter.h"
 
 using namespace clang;
@@ -211,7 +210,6 @@ class Consumer : public SemaConsumer {
   }
 
   void HandleTagDeclDefinition(TagDecl* tag) override {
-    if (const auto* record = dyn_cast<RecordDecl>(tag)) warnOfLossyUnion(*record);
     const auto* instance = dyn_cast<ClassTemplateSpecializationDecl>(tag);
     if (instance != nullptr && instance->getName() == "__hipspire_extended_lambda")
       classifyLambda(*instance);

@@ -12,6 +12,7 @@
 #include <clang/AST/RecordLayout.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -19,6 +20,7 @@
 #include <tuple>
 
 #include "compiler/plugin/host_passes.h"
+#include "compiler/plugin/host_unions.h"
 
 using namespace clang;
 
@@ -277,7 +279,7 @@ class Action : public PluginASTAction {
     CodeGenOptions& options = compiler.getCodeGenOpts();
     const LangOptions& language = compiler.getLangOpts();
     if (!language.CUDAIsDevice) options.PassBuilderCallbacks.emplace_back(foldLongDoubleCalls);
-    if (!language.CUDA) return std::make_unique<ASTConsumer>();
+    if (!language.CUDA) return keepUnionsWhole();
     auto agreement = std::make_unique<Agreement>(path_);
     if (!language.CUDAIsDevice && !path_.empty()) {
       options.ClearASTBeforeBackend = false;
@@ -285,7 +287,11 @@ class Action : public PluginASTAction {
         visitRegisteredKernels(builder, [&host](std::string_view name) { host.check(name); });
       });
     }
-    return agreement;
+    if (language.CUDAIsDevice) return agreement;
+    std::vector<std::unique_ptr<ASTConsumer>> both;
+    both.push_back(keepUnionsWhole());
+    both.push_back(std::move(agreement));
+    return std::make_unique<MultiplexConsumer>(std::move(both));
   }
 
   std::string path_;
