@@ -70,6 +70,7 @@ class GenericPointers {
   explicit GenericPointers(Module& module) : module_(module), builder_(module.getContext()) {}
 
   void run() {
+    foldCastsOfNull();
     for (GlobalVariable& variable : make_early_inc_range(module_.globals())) prepare(variable);
     for (AddrSpaceCastInst* cast : collect<AddrSpaceCastInst>(module_)) {
       SmallPtrSet<const Value*, 16> seen;
@@ -86,6 +87,16 @@ class GenericPointers {
   }
 
  private:
+  /// Null has no tag. Its cast may lie deep in a constant, such as a member's address.
+  void foldCastsOfNull() {
+    for (unsigned space = kPrivate; space <= kSpirvGeneric; ++space) {
+      for (User* user : to_vector(ConstantPointerNull::get(builder_.getPtrTy(space))->users())) {
+        if (isa<ConstantExpr>(user) && isa<AddrSpaceCastOperator>(user))
+          user->replaceAllUsesWith(Constant::getNullValue(user->getType()));
+      }
+    }
+  }
+
   /// Variables keep their types when spaces are renumbered, so one that holds pointers turns into
   /// bytes.
   void prepare(GlobalVariable& variable) {
@@ -123,12 +134,6 @@ class GenericPointers {
   }
 
   void resolve(Instruction& access) {
-    for (Use& use : access.operands()) {
-      const auto* constant = dyn_cast<ConstantExpr>(use.get());
-      if (constant && isa<AddrSpaceCastOperator>(constant) &&
-          isa<ConstantData>(constant->getOperand(0)))
-        use.set(Constant::getNullValue(use->getType()));
-    }
     const Use* use = find_if(access.operands(), [](const Use& each) {
       return isGeneric(each->getType()) && isAccess(each);
     });

@@ -26,6 +26,7 @@ enum class Feature {
   GenericPointers,
   GroupCollectives,  ///< reductions over a work-group
   SystemScope,       ///< atomics and fences can name the scope of all devices and the host
+  AtomicInstructions,  ///< SPIR-V's atomics and fences; only PoCL's CUDA device has a substitute
 };
 
 class FeatureSet {
@@ -57,7 +58,7 @@ class FeatureSet {
 };
 
 // In the order of the enum. Fat binaries store these names.
-inline constexpr std::array<std::string_view, 12> kFeatureNames = {"fp64",
+inline constexpr std::array<std::string_view, 13> kFeatureNames = {"fp64",
                                                                    "fp16",
                                                                    "int64-atomics",
                                                                    "float-atomics",
@@ -68,7 +69,7 @@ inline constexpr std::array<std::string_view, 12> kFeatureNames = {"fp64",
                                                                    "multi-input-link",
                                                                    "generic-pointers",
                                                                    "group-collectives",
-                                                                   "system-scope"};
+                                                                   "system-scope", "atomic-instructions"};
 
 inline FeatureSet FeatureSet::fromNames(const std::vector<std::string>& names) {
   FeatureSet features;

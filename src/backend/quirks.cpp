@@ -27,6 +27,10 @@ constexpr Entry kTable[] = {
      {.spinsWhileWaiting = true, .understatesGroupSize = true, .reservedLocalBytes = 64}},
 };
 
+// PoCL's only GPU that we know of.
+constexpr Quirks kPoclCuda{.slowLink = true, .recompilesForBinary = true, .slowIndirectAccess = true,
+                           .compilesForNvptx = true};
+
 // Intel's drivers for GPUs, whose platform's name changes from release to release.
 constexpr Quirks kIntelGpu{.linkLosesOptions = true,
                            .countsExecutionUnits = true,
@@ -46,12 +50,9 @@ void advisePocl() {
 }
 
 Quirks quirksOf(std::string_view driver, uint32_t vendor, bool isGpu) {
+  if (driver == kPoclName && isGpu) return kPoclCuda;
   for (const Entry& entry : kTable) {
-    if (entry.driver != driver) continue;
-    Quirks quirks = entry.quirks;
-    // PoCL's CUDA device hands SPIR-V's number for them to NVPTX, where it means constant memory.
-    quirks.breaksGenericPointers = driver == kPoclName && isGpu;
-    return quirks;
+    if (entry.driver == driver) return entry.quirks;
   }
   return vendor == kIntelVendor && isGpu ? kIntelGpu : Quirks{};
 }

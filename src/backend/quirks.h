@@ -36,8 +36,9 @@ struct Quirks {
   bool understatesGroupSize = false;
   /// A barrier in a branch that all work-items take is compiled wrongly, and one in a loop badly.
   bool breaksNestedBarriers = false;
-  /// Generic pointers are listed, but taken for those of another address space.
-  bool breaksGenericPointers = false;
+  /// SPIR-V goes to LLVM's NVPTX target as it is, where the number of generic pointers means
+  /// constant memory. That breaks them, and every atomic instruction.
+  bool compilesForNvptx = false;
   /// How much of the local memory that a device reports its kernels cannot have.
   unsigned reservedLocalBytes = 0;
 };

@@ -150,7 +150,8 @@ std::string toSpirv(const llvm::Module& module, bool isLinked) {
   runTranslator({isLinked ? "--spirv-max-version=1.3" : "--spirv-max-version=1.2",
                  concat("--spirv-ext=-all,+SPV_KHR_no_integer_wrap_decoration",
                         isLinked ? ",+SPV_EXT_shader_atomic_float_add" : ""),
-                 "--spirv-fp-contract=off", folder / "module.bc", "-o", folder / "module.spv"});
+                 concat("--spirv-allow-unknown-intrinsics=", isLinked ? "llvm.nvvm." : "none"),
+"--spirv-fp-contract=off", folder / "module.bc", "-o", folder / "module.spv"});
   std::string spirv = readFile(folder / "module.spv");
   if (const std::string errors = spirv::validationErrors(spirv); !errors.empty()) {
     throw Error(Failure::BuildFailed, "the SPIR-V is invalid, which is a fault in Hipspire:\n",

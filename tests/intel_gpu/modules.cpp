@@ -64,7 +64,7 @@ Compiler offlineCompiler(const std::string& target) {
   backend::DeviceInfo info;
   info.name = target;
   info.features = {Float16,        Int64Atomics,    FloatAtomics,     Subgroups,  ExactDivision,
-                   FloatDenormals, GenericPointers, GroupCollectives, SystemScope};
+                   FloatDenormals, GenericPointers, GroupCollectives, SystemScope, AtomicInstructions};
   info.cachesVolatileAccesses = true;
   info.features.set(Float64, target == "pvc");
   info.features.set(DoubleAtomics, target == "pvc");

@@ -25,3 +25,11 @@ define void @stored(ptr addrspace(1) %link) {
   store i32 1, ptr addrspace(4) %target
   ret void
 }
+
+; CHECK-LABEL: @member_of_null(
+; CHECK-NOT: addrspacecast
+; CHECK: ret void
+define void @member_of_null(ptr addrspace(1) %out) {
+  store ptr addrspace(4) getelementptr (i8, ptr addrspace(4) addrspacecast (ptr addrspace(1) null to ptr addrspace(4)), i64 8), ptr addrspace(1) %out
+  ret void
+}

@@ -124,6 +124,7 @@ void readSpirvTarget(cl_device_id device, bool liftsSizeLimit, DeviceInfo& info)
                   CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT | CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT);
   };
   FeatureSet& features = info.features;
+  features.set(Feature::AtomicInstructions);
   features.set(Feature::GenericPointers, keeps(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT));
   features.set(Feature::GroupCollectives, keeps(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT));
   features.set(Feature::SystemScope,
@@ -207,8 +208,10 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
     readSpirvTarget(id, device.quirks.liftsSizeLimit && device.strategy == Strategy::Usm,
                     device.info);
   }
-  if (device.quirks.breaksGenericPointers)
+  if (device.quirks.compilesForNvptx) {
     device.info.features.set(Feature::GenericPointers, false);
+    device.info.features.set(Feature::AtomicInstructions, false);
+  }
   if (device.strategy) readSharing(id, *device.strategy, device.info);
   device.whyUnusable = findWhyUnusable(device);
   return device;

@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/llvm_support.h"
+#include "compiler/spirv/pocl_cuda_atomics.h"
 #include "llvm_passes/support/ir.h"
 #include "support/error.h"
 #include "support/installation.h"
@@ -45,16 +46,6 @@ void internaliseAndTidy(Module& module, bool emulatesDoubles) {
     for (CallInst* call : passes::callsOf(&function)) call->removeFnAttr(Attribute::NoInline);
   }
   runPasses(module, kTidy);
-}
-
-/// `exp` for `_Z15__spirv_ocl_expd` and for `llvm.exp.f64`; empty for any other function.
-StringRef builtInName(const Function& function) {
-  StringRef name = function.getName();
-  if (name.consume_front("llvm.")) return name.split('.').first;
-  size_t length = 0;
-  if (!name.consume_front("_Z") || name.consumeInteger(10, length)) return {};
-  name = name.take_front(length);
-  return name.consume_front("__spirv_ocl_") || name.consume_front("__spirv_") ? name : "";
 }
 
 void callSoftBuiltIn(CallInst& call, StringRef name) {
@@ -115,6 +106,15 @@ void narrowScopes(Module& module) {
 
 }  // namespace
 
+StringRef builtInName(const Function& function) {
+  StringRef name = function.getName();
+  if (name.consume_front("llvm.")) return name.split('.').first;
+  size_t length = 0;
+  if (!name.consume_front("_Z") || name.consumeInteger(10, length)) return {};
+  name = name.take_front(length);
+  return name.consume_front("__spirv_ocl_") || name.consume_front("__spirv_") ? name : "";
+}
+
 void emulateFeatures(Module& module, FeatureSet absent) {
   // SPIR-V has lost this, and without it LLVM would copy a barrier into the arms of a branch.
   for (Function& function : module) {
@@ -128,6 +128,7 @@ void emulateFeatures(Module& module, FeatureSet absent) {
               "function(hipspire-infer-spirv-spaces,sroa,instsimplify,adce),globaldce,"
               "hipspire-generic-pointers,function(instsimplify,early-cse,adce)");
   }
+  if (absent.has(Feature::AtomicInstructions)) usePoclCudaAtomics(module);
   // The translator can make invalid merge instructions of a loop's metadata.
   for (Instruction* instruction : passes::collect(module))
     instruction->setMetadata(LLVMContext::MD_loop, nullptr);

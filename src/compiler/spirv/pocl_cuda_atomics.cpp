@@ -1,0 +1,72 @@
+// PoCL's CUDA device casts the pointer of each SPIR-V atomic to the generic space, on which its
+// compiler aborts. Its own atomics of OpenCL C 1.2 work, and can be imported by name. Of its two
+// fences one is undefined and the other is a barrier, so NVVM's is imported too.
+
+#include "compiler/spirv/pocl_cuda_atomics.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+
+#include "compiler/spirv/emulation.h"
+#include "llvm_passes/support/ir.h"
+#include "support/error.h"
+
+using namespace llvm;
+
+namespace hipspire::compiler {
+namespace {
+
+char mangledLetter(const Type& type, bool isSigned) {
+  if (type.isFloatingPointTy()) return type.isFloatTy() ? 'f' : 'd';
+  if (type.isIntegerTy(32)) return isSigned ? 'i' : 'j';
+  return isSigned ? 'l' : 'm';
+}
+
+Value* callUpdate(IRBuilder<>& builder, CallInst& call, StringRef operation) {
+  const bool isSigned = operation == "SMin" || operation == "SMax";
+  const std::string name = StringSwitch<std::string>(operation)
+                               .Cases("IAdd", "FAddEXT", "add")
+                               .Cases("SMin", "UMin", "min")
+                               .Cases("SMax", "UMax", "max")
+                               .Case("Exchange", "xchg")
+                               .Case("CompareExchange", "cmpxchg")
+                               .Default(operation.lower())
+                               .insert(0, "_cl_atomic_");
+  // SPIR-V gives the values last, and the expected one after the new one.
+  SmallVector<Value*> arguments{call.getArgOperand(0), call.getArgOperand(call.arg_size() - 1)};
+  if (operation == "CompareExchange") arguments.push_back(call.getArgOperand(4));
+  const std::string mangled =
+      concat("_Z", name.size(), name, "PU3AS", arguments[0]->getType()->getPointerAddressSpace(),
+             "V", std::string(arguments.size(), mangledLetter(*call.getType(), isSigned)));
+  CallInst* made = passes::callNamed(builder, mangled, call.getType(), arguments);
+  made->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
+  made->setCallingConv(CallingConv::SPIR_FUNC);
+  return made;
+}
+
+/// On NVIDIA's GPUs a volatile access is a relaxed atomic one.
+Value* replacementOf(CallInst& call, StringRef operation) {
+  IRBuilder<> builder(&call);
+  Value* pointer = call.getArgOperand(0);
+  if (operation == "Load") return builder.CreateLoad(call.getType(), pointer, /*isVolatile=*/true);
+  if (operation == "Store")
+    return builder.CreateStore(call.getArgOperand(3), pointer, /*isVolatile=*/true);
+  return callUpdate(builder, call, operation);
+}
+
+}  // namespace
+
+void usePoclCudaAtomics(Module& module) {
+  for (CallInst* call : passes::collect<CallInst>(module)) {
+    StringRef name = builtInName(*call->getCalledFunction());
+    if (name.consume_front("Atomic")) {
+      passes::replaceAndErase(*call, replacementOf(*call, name));
+    } else if (name == "MemoryBarrier") {
+      IRBuilder<> builder(call);
+      builder.CreateIntrinsic(Intrinsic::nvvm_membar_gl, {}, {});
+      call->eraseFromParent();
+    }
+  }
+}
+
+}  // namespace hipspire::compiler
