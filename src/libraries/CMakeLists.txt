@@ -41,7 +41,7 @@ hipspire_add_program(hipspire-math SHARED RELEASED
     rand/generator.cpp rand/sobol.cpp rand/rand_kernels.hip
     solver/factorisations.cpp solver/spectra.cpp
     sparse/conversions.cpp sparse/descriptors.cpp sparse/pattern.cpp sparse/products.cpp
-    sparse/triangles.cpp sparse/sparse_kernels.hip
+    sparse/triangles.cpp sparse/bands.cpp sparse/sparse_kernels.hip
   FLAGS -O3 -fvisibility=hidden "-I${PROJECT_SOURCE_DIR}/src"
   LIBRARIES hipspire_support)
 target_include_directories(hipspire-math SYSTEM PUBLIC "${tree}/include")

@@ -175,6 +175,21 @@ TEST_F(Blas, MultipliesInLargeTiles) {
   EXPECT_HOLDS(onC, Dense(m, n * batches, [&](int i, int j) { return sum(i, j % n); }).values);
 }
 
+TEST_F(Blas, EachGroupHasItsOwnSizesAndScales) {
+  const Dense a = Dense::random(kFloat, 3, 3);
+  const Array onA(kFloat, a.values), onC(kFloat, Numbers(27, 1));
+  const Array sources = addressesIn(onA, 3, 0), targets = addressesIn(onC, 3, 9);
+  const cublasOperation_t plain[] = {N, N};
+  const int sizes[] = {3, 1}, lds[] = {3, 3}, counts[] = {2, 1};
+  const float alphas[] = {2, 3}, betas[] = {0, 1};
+  EXPECT_OK(cublasSgemmGroupedBatched(handle, plain, plain, sizes, sizes, sizes, alphas, sources,
+                                      lds, sources, lds, betas, targets, lds, 2, counts));
+  const Dense square = 2.0 * a * a;
+  Dense expected(3, 9, [&](int i, int j) { return j < 6 ? square(i, j % 3) : 1; });
+  expected(0, 6) += 3.0 * a(0, 0) * a(0, 0);
+  EXPECT_HOLDS(onC, expected.values);
+}
+
 TEST_F(Blas, LtAddsABiasAndActivates) {
   const int m = 24, n = 16, k = 8;
   const Dense a = Dense::random(kFloat, m, k), b = Dense::random(kFloat, k, n),

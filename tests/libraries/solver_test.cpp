@@ -143,5 +143,58 @@ TEST_P(Solver, FindsSingularValues) {
   EXPECT_OK(cusolverDnDestroyGesvdjInfo(settings));
 }
 
+TEST_P(Solver, GesvLeavesItsMatrixAndRightSides) {
+  const Dense a = regular(type, n), x = random(n, 2);
+  const Array onA(type, a.withLd(kLd)), onB(type, (a * x).withLd(kLd)),
+      onX(type, (0.0 * x).withLd(kLd)), pivots = integers(std::vector(n, 0));
+  size_t bytes = 0;
+  int iterations = -99;
+  EXPECT_OK(CALL_OF(cusolverDnSSgesv_bufferSize, cusolverDnDSgesv_bufferSize,
+                    cusolverDnCCgesv_bufferSize, cusolverDnZZgesv_bufferSize, handle, n, 2, onA,
+                    kLd, pivots, onB, kLd, onX, kLd, nullptr, &bytes));
+  EXPECT_OK(CALL_OF(cusolverDnSSgesv, cusolverDnDSgesv, cusolverDnCCgesv, cusolverDnZZgesv, handle,
+                    n, 2, onA, kLd, pivots, onB, kLd, onX, kLd, Array(CUDA_R_8I, Numbers(bytes)),
+                    bytes, &iterations, info));
+  EXPECT_CLOSE(type, read(onX, n, 2).values, x.values);
+  EXPECT_HOLDS(onB, (a * x).withLd(kLd));
+  if (iterations >= 0) EXPECT_HOLDS(onA, a.withLd(kLd));
+  EXPECT_HOLDS(info, {0});
+}
+
+TEST_P(Solver, FindsTheLargestSingularValuesOfABatch) {
+  const Dense a = random(m, 2) * random(2, n);
+  Numbers both = a.withLd(kLd);
+  both.resize(kLd * n);
+  for (const Number& each : a.withLd(kLd)) both.push_back(2.0 * each);
+  const Array onA(type, both), s(realOf(type), Numbers(2 * n)), u(type, Numbers(2 * kLd * n)),
+      v(type, Numbers(2 * kLd * n)), infos = integers({-99, -99});
+  constexpr int kStride = kLd * n;
+  double residuals[2];
+  SOLVER(gesvdaStridedBatched_bufferSize, kVectors, 2, m, n, onA, kLd, kStride, s, n, u, kLd,
+         kStride, v, kLd, kStride, &size, 2);
+  SOLVER(gesvdaStridedBatched, kVectors, 2, m, n, onA, kLd, kStride, s, n, u, kLd, kStride, v, kLd,
+         kStride, workspace(), size, infos, residuals, 2);
+  EXPECT_CLOSE(type, (read(u, m, 2) * diagonal(s, 2) * read(v, n, 2).adjoint()).values, a.values);
+  EXPECT_CLOSE(type, {s.read()[n]}, {2.0 * s.read()[0]});
+  EXPECT_HOLDS(infos, {0, 0});
+}
+
+TEST_P(Solver, FindsComplexEigenvalues) {
+  const Type complex = realOf(type) == CUDA_R_32F ? CUDA_C_32F : CUDA_C_64F;
+  const Array turn(type, {1, 2, -2, 1}), w(complex, Numbers(2));
+  const auto none = CUSOLVER_EIG_MODE_NOVECTOR;
+  size_t onDevice = 0, onHost = 0;
+  EXPECT_OK(cusolverDnXgeev_bufferSize(handle, nullptr, none, none, 2, type, turn, 2, complex, w,
+                                       type, nullptr, 2, type, nullptr, 2, type, &onDevice,
+                                       &onHost));
+  std::vector<char> host(onHost);
+  EXPECT_OK(cusolverDnXgeev(handle, nullptr, none, none, 2, type, turn, 2, complex, w, type,
+                            nullptr, 2, type, nullptr, 2, type, Array(CUDA_R_8I, Numbers(onDevice)),
+                            onDevice, host.data(), onHost, info));
+  Numbers found = w.read();
+  if (found[0].imag() < 0) std::swap(found[0], found[1]);
+  EXPECT_CLOSE(complex, found, {{1, 2}, {1, -2}});
+}
+
 }  // namespace
 }  // namespace hipspire::test

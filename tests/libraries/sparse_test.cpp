@@ -294,5 +294,75 @@ TEST_P(Sparse, WorksOnVectors) {
   EXPECT_OK(cusparseDestroySpVec(x));
 }
 
+TEST_P(Sparse, ReadsBlocksSlicesAndTheirPadding) {
+  const Numbers v = random(8).values;
+  const Dense a = Dense::from(
+      {0, 0, v[4], v[6], 0, 0, v[5], v[7], v[0], v[2], 0, 0, v[1], v[3], 0, 0}, 4, 4, 4);
+  const Dense x = random(4), b = random(4, 4);
+  const auto index = CUSPARSE_INDEX_32I;
+  const auto base = CUSPARSE_INDEX_BASE_ZERO;
+  const Array values(type, v), blockStarts = integers({0, 1, 2}), blockColumns = integers({1, 0});
+  const Array sliceStarts = integers({0, 6, 10}),
+              sliceColumns = integers({2, 2, 3, 3, -1, -1, 0, 0, 1, 1}),
+              sliceValues(type, {v[0], v[2], v[1], v[3], 0, 0, v[4], v[6], v[5], v[7]});
+  cusparseSpMatDescr_t blocks = nullptr, slices = nullptr, ell = nullptr;
+  EXPECT_OK(cusparseCreateSlicedEll(&slices, 4, 4, 8, 10, 2, sliceStarts, sliceColumns, sliceValues,
+                                    index, index, base, type));
+  const DenseMatrix onX(type, x), onY(type, x), onA(type, a), onB(type, b);
+  EXPECT_OK(cusparseSpMV_bufferSize(handle, kPlain, alphaAt, slices, onX.vector, betaAt, onY.vector,
+                                    type, CUSPARSE_SPMV_ALG_DEFAULT, &bytes));
+  EXPECT_OK(cusparseSpMV(handle, kPlain, alphaAt, slices, onX.vector, betaAt, onY.vector, type,
+                         CUSPARSE_SPMV_ALG_DEFAULT, buffer()));
+  EXPECT_HOLDS(onY.values, (alpha * a * x + beta * x).values);
+
+  const Array gathered(type, Numbers(8));
+  EXPECT_OK(cusparseCreateBlockedEll(&ell, 4, 4, 2, 2, blockColumns, gathered, index, base, type));
+  const DenseMatrix byRows(type, a, true);
+  const auto plainly = CUSPARSE_DENSETOSPARSE_ALG_DEFAULT;
+  EXPECT_OK(cusparseDenseToSparse_bufferSize(handle, byRows.matrix, ell, plainly, &bytes));
+  void* const conversion = buffer();
+  EXPECT_OK(cusparseDenseToSparse_analysis(handle, byRows.matrix, ell, plainly, conversion));
+  EXPECT_OK(cusparseDenseToSparse_convert(handle, byRows.matrix, ell, plainly, conversion));
+  EXPECT_HOLDS(gathered, v);
+
+  if (!isComplex(type)) {
+    EXPECT_OK(cusparseCreateBsr(&blocks, 2, 2, 2, 2, 2, blockStarts, blockColumns, values, index,
+                                index, base, type, CUSPARSE_ORDER_ROW));
+    const auto how = CUSPARSE_SDDMM_ALG_DEFAULT;
+    EXPECT_OK(cusparseSDDMM_bufferSize(handle, kPlain, kPlain, alphaAt, onB.matrix, onA.matrix,
+                                       zero, blocks, type, how, &bytes));
+    EXPECT_OK(cusparseSDDMM(handle, kPlain, kPlain, alphaAt, onB.matrix, onA.matrix, zero, blocks,
+                            type, how, buffer()));
+    const Dense c = alpha * b * a;
+    EXPECT_HOLDS(values, {c(0, 2), c(0, 3), c(1, 2), c(1, 3), c(2, 0), c(2, 1), c(3, 0), c(3, 1)});
+    EXPECT_OK(cusparseDestroySpMat(blocks));
+  }
+  EXPECT_OK(cusparseDestroySpMat(slices));
+  EXPECT_OK(cusparseDestroySpMat(ell));
+}
+
+TEST_P(Sparse, SolvesBandedSystems) {
+  const Dense full = regular(type, n), x = random(n, 2);
+  const auto diagonal = [&](int offset, int copies) {
+    return Array(type, Dense(copies, n, [&](int, int i) {
+                         return i + offset >= 0 && i + offset < n ? full(i, i + offset) : 0;
+                       }).values);
+  };
+  const Array lower = diagonal(-1, 1), middle = diagonal(0, 1), upper = diagonal(1, 1);
+  const Array sides(type, (full.within(1, 1) * x).withLd(n + 1));
+  SPARSE(gtsv2_bufferSizeExt, n, 2, lower, middle, upper, sides, n + 1, &bytes);
+  SPARSE(gtsv2, n, 2, lower, middle, upper, sides, n + 1, buffer());
+  EXPECT_HOLDS(sides, x.withLd(n + 1));
+
+  const Array five[] = {diagonal(-2, 2), diagonal(-1, 2), diagonal(0, 2), diagonal(1, 2),
+                        diagonal(2, 2)};
+  const Array interleaved(type, (full.within(2, 2) * x).after(1).values);
+  SPARSE(gpsvInterleavedBatch_bufferSizeExt, 0, n, five[0], five[1], five[2], five[3], five[4],
+         interleaved, 2, &bytes);
+  SPARSE(gpsvInterleavedBatch, 0, n, five[0], five[1], five[2], five[3], five[4], interleaved, 2,
+         buffer());
+  EXPECT_HOLDS(interleaved, x.after(1).values);
+}
+
 }  // namespace
 }  // namespace hipspire::test

@@ -48,13 +48,48 @@ void gemm(Handle& handle, Operation transa, Operation transb, Index m, Index n, 
                     handle.scalar(beta, scaleType), left, right, sum, sum});
 }
 
+Type scaleTypeFor(cublasComputeType_t compute, Type a, Type b, Type result) {
+  const Type arithmetic = arithmeticFor(compute, a, b, result);
+  const bool isHalf = compute == CUBLAS_COMPUTE_16F || compute == CUBLAS_COMPUTE_16F_PEDANTIC;
+  return isHalf ? CUDA_R_16F : arithmetic;
+}
+
 void gemmEx(Handle& handle, Operation transa, Operation transb, Index m, Index n, Index k,
             cublasComputeType_t compute, const void* alpha, Array a, Array b, const void* beta,
             Array c, Index batches = 1) {
-  const Type arithmetic = arithmeticFor(compute, a.type, b.type, c.type);
-  const bool halfScale = compute == CUBLAS_COMPUTE_16F || compute == CUBLAS_COMPUTE_16F_PEDANTIC;
-  gemm(handle, transa, transb, m, n, k, halfScale ? CUDA_R_16F : arithmetic, alpha, a, b, beta, c,
-       batches);
+  gemm(handle, transa, transb, m, n, k, scaleTypeFor(compute, a.type, b.type, c.type), alpha, a, b,
+       beta, c, batches);
+}
+
+/// The products of a group have one size and one pair of scales. All but the matrices' addresses
+/// is in host memory.
+template <typename Count>
+void gemmInGroups(Handle& handle, const Operation* transa, const Operation* transb, const Count* m,
+                  const Count* n, const Count* k, const void* alphas, const void* a, Type aType,
+                  const Count* lda, const void* b, Type bType, const Count* ldb, const void* betas,
+                  const void* c, Type cType, const Count* ldc, Count groups, const Count* sizes,
+                  cublasComputeType_t compute) {
+  requireSizes({groups});
+  supported(!handle.scalarsOnDevice, "a grouped product in device pointer mode");
+  const std::initializer_list<const void*> lists{transa, transb, m,     n,   k,    alphas,
+                                                 lda,    ldb,    betas, ldc, sizes};
+  require(groups == 0 || std::ranges::count(lists, nullptr) == 0, "an argument is null");
+  const Index scaleBytes = sizeOf(scaleTypeFor(compute, aType, bType, cType));
+  for (Index i = 0, first = 0; i < groups; first += sizes[i++]) {
+    const auto scale = [&](const void* all) {
+      return static_cast<const char*>(all) + i * scaleBytes;
+    };
+    const auto part = [&](Type type, const void* all, const Count* ld) {
+      return addresses(type, static_cast<const void* const*>(all) + first, ld[i]);
+    };
+    gemmEx(handle, transa[i], transb[i], m[i], n[i], k[i], compute, scale(alphas),
+           part(aType, a, lda), part(bType, b, ldb), scale(betas), part(cType, c, ldc), sizes[i]);
+  }
+}
+
+Type bothComplex(Type a, Type c) {
+  supported(a == CUDA_C_32F && c == a, "this mixture of data types");
+  return c;
 }
 
 /// c = alpha a b + beta c if the square matrix a is on the left, and else with b a.

@@ -96,6 +96,37 @@ constexpr Attribute kPreferenceAttributes[] = {
     ATTRIBUTE(MATMUL_PREF_MAX_WAVES_COUNT, Preference, waves),
     ATTRIBUTE(MATMUL_PREF_IMPL_MASK, Preference, implementations)};
 
+/// Every choice gives the same work.
+struct Algorithm {
+  int32_t id;
+  uint32_t tile = 0;
+  int32_t splits = 0;
+  uint32_t reduction = 0, swizzling = 0, option = 0, stages = 0;
+  uint16_t innerShape = 0, clusterShape = 0;
+};
+constexpr Attribute kAlgorithmAttributes[] = {
+    ATTRIBUTE(ALGO_CONFIG_ID, Algorithm, id),
+    ATTRIBUTE(ALGO_CONFIG_TILE_ID, Algorithm, tile),
+    ATTRIBUTE(ALGO_CONFIG_SPLITK_NUM, Algorithm, splits),
+    ATTRIBUTE(ALGO_CONFIG_REDUCTION_SCHEME, Algorithm, reduction),
+    ATTRIBUTE(ALGO_CONFIG_CTA_SWIZZLING, Algorithm, swizzling),
+    ATTRIBUTE(ALGO_CONFIG_CUSTOM_OPTION, Algorithm, option),
+    ATTRIBUTE(ALGO_CONFIG_STAGES_ID, Algorithm, stages),
+    ATTRIBUTE(ALGO_CONFIG_INNER_SHAPE_ID, Algorithm, innerShape),
+    ATTRIBUTE(ALGO_CONFIG_CLUSTER_SHAPE_ID, Algorithm, clusterShape)};
+
+/// What a search for the best algorithm asks: there is nothing to vary.
+struct Capabilities {
+  int32_t no = 0, yes = 1;
+};
+constexpr Attribute kCapabilities[] = {
+    ATTRIBUTE(ALGO_CAP_SPLITK_SUPPORT, Capabilities, no),
+    ATTRIBUTE(ALGO_CAP_REDUCTION_SCHEME_MASK, Capabilities, no),
+    ATTRIBUTE(ALGO_CAP_CTA_SWIZZLING_SUPPORT, Capabilities, no),
+    ATTRIBUTE(ALGO_CAP_CUSTOM_OPTION_MAX, Capabilities, no),
+    ATTRIBUTE(ALGO_CAP_STRIDED_BATCH_SUPPORT, Capabilities, yes),
+    ATTRIBUTE(ALGO_CAP_OUT_OF_PLACE_RESULT_SUPPORT, Capabilities, yes)};
+
 #undef ATTRIBUTE
 
 using Attributes = std::span<const Attribute>;
@@ -237,6 +268,23 @@ void findAlgorithms(Handle&, cublasLtMatmulDesc_t product, cublasLtMatrixLayout_
   require(wanted > 0, "no algorithm is asked for");
   findAlgorithm(product, a, b, c, d, results);
   *found = 1;
+}
+
+void listAlgorithms(Type /*arithmetic*/, int wanted, int* ids, int* found) {
+  require(wanted > 0, "no algorithm is asked for");
+  need(ids) = 0;
+  need(found) = 1;
+}
+
+void getCapability(const cublasLtMatmulAlgo_t* algorithm, int id, void* value, size_t bytes,
+                   size_t* written) {
+  require(algorithm != nullptr, "an argument is null");
+  if (id == CUBLASLT_ALGO_CAP_TILE_IDS || id == CUBLASLT_ALGO_CAP_STAGES_IDS) {
+    if (written != nullptr) *written = 0;
+    return;
+  }
+  const Capabilities capabilities;
+  get(kCapabilities, &capabilities, id, value, bytes, written);
 }
 
 const NvidiaLibrary& nvidiasLibrary() {

@@ -1,10 +1,21 @@
 // The handle, and LU, Cholesky and QR.
 #include <cstring>
 
+#include "libraries/blas/operations.h"
 #include "libraries/solver/handle.h"
 
 /// It only chooses among NVIDIA's algorithms.
 struct cusolverDnParams {};
+
+// A direct method in the data's own precision stands in for iterative refinement, and meets every
+// tolerance without an iteration.
+struct cusolverDnIRSParams {
+  int precision = 0;
+  int mostIterations = 50;
+};
+struct cusolverDnIRSInfos {
+  int iterations = 0;
+};
 
 namespace hipspire::math::solver {
 namespace {
@@ -134,6 +145,41 @@ void gels(Handle& handle, Index m, Index n, Index columns, Array matrix, Array s
       std::memcpy(x.blockAt(0, j).start(0), both.data() + j * m * element, n * element);
     return result;
   });
+}
+
+/// As when refinement converges, the matrix stays as it is.
+void gesv(Handle& handle, Index n, Index columns, Array matrix, Array sides, Array solutions,
+          int* pivots, int* iterations, int* info) {
+  blas::requireSizes({n, columns});
+  need(iterations) = 0;
+  const blas::ScratchMatrix factors(handle, {n, n}, matrix.type, matrix.withRows(n));
+  blas::copy(handle, {n, columns}, sides.withRows(n), solutions.withRows(n));
+  Task task(handle);
+  const Matrix a =
+      task.matrix({matrix.type, factors.matrix().data, std::max<Index>(n, 1)}, n, n, Access::Read);
+  const Matrix x = task.matrix(solutions, n, columns, Access::Update);
+  pivots = task.stage(pivots, n, Access::Write);
+  task.runEach(info, [=, solve = Lapack("gesv_work", a.type)](Index) {
+    std::vector<int> unwanted(n);
+    return solve(n, columns, a.data, a.columnStride, pivots != nullptr ? pivots : unwanted.data(),
+                 x.data, x.columnStride);
+  });
+}
+
+Array arrayIn(const cusolverDnIRSParams* settings, const void* data, Index ld) {
+  switch (need(settings).precision) {
+    case CUSOLVER_R_32F:
+      return {CUDA_R_32F, data, ld};
+    case CUSOLVER_R_64F:
+      return {CUDA_R_64F, data, ld};
+    case CUSOLVER_C_32F:
+      return {CUDA_C_32F, data, ld};
+    case CUSOLVER_C_64F:
+      return {CUDA_C_64F, data, ld};
+    default:
+      throw Status{CUSOLVER_STATUS_IRS_PARAMS_INVALID_PREC,
+                   "the main precision is not single or double"};
+  }
 }
 
 }  // namespace

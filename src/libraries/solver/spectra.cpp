@@ -1,7 +1,8 @@
-// Eigenvalues of Hermitian matrices, and singular values.
+// Eigenvalues and singular values.
 #include <cstring>
 #include <optional>
 
+#include "libraries/blas/operations.h"
 #include "libraries/solver/handle.h"
 
 // LAPACK's direct methods stand in for Jacobi's. They make no sweeps, leave nothing off the
@@ -154,6 +155,57 @@ void gesvdj(Handle& handle, cusolverEigMode_t mode, bool economical, Index m, In
       }
       return info;
     });
+  });
+}
+
+/// The first `rank` values and vectors of the whole decomposition, which stands in for those that
+/// approximate them. The matrices stay as they are.
+void largestSingular(Handle& handle, bool wantsLeft, bool wantsRight, Index rank, Size size,
+                     Array matrices, Array values, Array left, Array right, int* infos) {
+  const auto [m, n, batches] = size;
+  const Index k = std::min(m, n);
+  require(rank >= 1 && rank <= k && batches >= 0, "the rank or the batch is out of range");
+  const Type type = matrices.type;
+  const blas::ScratchMatrix a(handle, size, type, matrices.withRows(m)),
+      s(handle, {k, 1, batches}, realOf(type)), u(handle, {m, m, batches}, type),
+      v(handle, {n, n, batches}, type);
+  gesvdj(handle, wantsLeft || wantsRight ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR,
+         true, m, n, {type, a.matrix().data, m}, s.matrix().data, {type, u.matrix().data, m},
+         {type, v.matrix().data, n}, infos, batches);
+  blas::copy(handle, {rank, 1, batches}, s.matrix(), values.withRows(rank));
+  if (wantsLeft) blas::copy(handle, {m, rank, batches}, u.matrix(), left.withRows(m));
+  if (wantsRight) blas::copy(handle, {n, rank, batches}, v.matrix(), right.withRows(n));
+}
+
+/// A direct method leaves only rounding, which is not measured.
+void reportNoError(double* errors, Index count) {
+  if (errors != nullptr) std::fill_n(errors, count, 0);
+}
+
+/// A real matrix's values are complex numbers, or all real parts and then all imaginary ones.
+void geev(Handle& handle, cusolverEigMode_t leftMode, cusolverEigMode_t rightMode, Index n,
+          Array matrix, Type valueType, void* values, Array right, int* info) {
+  supported(!wantsVectors(leftMode), "a left eigenvector");
+  supported(realOf(valueType) == realOf(matrix.type) &&
+                (isComplex(valueType) || valueType == matrix.type),
+            "this mixture of data types");
+  const bool vectors = wantsVectors(rightMode);
+  Task task(handle);
+  const Matrix a = task.matrix(matrix, n, n, Access::Update);
+  const Matrix w = task.vector(realOf(valueType), values, 2 * n, Access::Write);
+  const Matrix v = vectors ? task.matrix(right, n, n, Access::Update) : a;
+  task.runEach(info, [=, job = vectors ? 'V' : 'N', solve = Lapack("geev", a.type)](Index) {
+    if (isComplex(a.type))
+      return solve('N', job, n, a.data, a.columnStride, w.data, nullptr, 1, v.data, v.columnStride);
+    const int result = solve('N', job, n, a.data, a.columnStride, w.data, w.blockAt(n, 0).start(0),
+                             nullptr, 1, v.data, v.columnStride);
+    if (!isComplex(valueType)) return result;
+    withPrecision(w.type, [&]<typename T>(T) {
+      auto* const parts = static_cast<T*>(w.data);
+      const std::vector<T> apart(parts, parts + 2 * n);
+      for (Index i = 0; i < 2 * n; ++i) parts[i] = apart[i / 2 + i % 2 * n];
+    });
+    return result;
   });
 }
 

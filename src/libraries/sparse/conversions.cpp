@@ -140,11 +140,15 @@ void forEachNonZero(const Matrix& dense, const Sparse& target, Visit visit, EndL
   });
 }
 
-Matrix stageSource(HostTask& task, const Dense& source, const Sparse& target) {
+void checkConversion(const Dense& source, const Sparse& target) {
   require(source.size.rows == target.rows && source.size.columns == target.columns,
           "the sizes of the operands do not agree");
   supported(source.matrix.type == target.type && isStandard(arithmeticOf(target.type)),
             "this mixture of data types");
+}
+
+Matrix stageSource(HostTask& task, const Dense& source, const Sparse& target) {
+  checkConversion(source, target);
   return stage(task, source, Access::Read);
 }
 
@@ -153,7 +157,15 @@ void forbidCapture(const Handle& handle) {
   supported(!handle.isCapturing(), "a capture of this function");
 }
 
+/// Into Blocked-ELL, a conversion only fills the blocks that the caller has chosen.
+bool hasGivenPattern(const Sparse& target) {
+  const bool isGiven = target.groups.kind == Grouping::BlockedEll;
+  supported(isGiven || target.groups.kind == Grouping::None, "a conversion to this format");
+  return isGiven;
+}
+
 void countNonZeros(Handle& handle, const Dense& source, Sparse& target) {
+  if (hasGivenPattern(target)) return;
   forbidCapture(handle);
   HostTask task(handle);
   const Matrix dense = stageSource(task, source, target);
@@ -174,6 +186,9 @@ void countNonZeros(Handle& handle, const Dense& source, Sparse& target) {
 }
 
 void compress(Handle& handle, const Dense& source, const Sparse& target) {
+  checkConversion(source, target);
+  if (hasGivenPattern(target))
+    return launch(handle.stream, EntryMap{EntryMap::Gather, target, source.matrix});
   HostTask task(handle);
   const Matrix dense = stageSource(task, source, target);
   task.run([dense, staged = stage(task, target, kWriteAll)] {
@@ -196,6 +211,7 @@ void multiplyInto(Product& product, const Sparse& a, const Sparse& b) {
     for (const auto [k, inA] : left.row(i)) {
       for (const auto [j, inB] : right.row(k)) {
         if (std::exchange(lastRow[j], i) != i) product.columns.push_back(j);
+        if (a.values == nullptr) continue;
         sums[j] += conjugate(load<T>(a.values, a.type, inA), a.conjugated) *
                    conjugate(load<T>(b.values, b.type, inB), b.conjugated);
       }
@@ -253,27 +269,46 @@ const std::shared_ptr<Product>& computed(const cusparseSpGEMMDescr* state) {
   return state->product;
 }
 
+Sparse withoutValues(Sparse a) {
+  a.values = nullptr;
+  return a;
+}
+
+void writeProduct(Handle& handle, const Sparse& c, const std::shared_ptr<Product>& product) {
+  require(c.entries == std::ssize(product->columns) && c.rows + 1 == std::ssize(product->starts),
+          "the matrix is not that of the product");
+  HostTask task(handle);
+  task.run([product, staged = stage(task, c, kWriteAll)] {
+    for (Index i = 0; i <= staged.rows; ++i) staged.lines.set(i, product->starts[i]);
+    for (Index at = 0; at < staged.entries; ++at) staged.positions.set(at, product->columns[at]);
+    if (staged.entries > 0 && staged.values != nullptr)
+      std::memcpy(staged.values, product->values.get(), staged.entries * sizeOf(staged.type));
+  });
+}
+
 /// With a beta that is not zero, c must have the product's pattern.
 void copyProduct(Handle& handle, const void* alphaAt, const void* betaAt, const Sparse& c,
                  const std::shared_ptr<Product>& product) {
-  require(c.entries == std::ssize(product->columns) && c.rows + 1 == std::ssize(product->starts),
-          "the matrix is not that of the product");
   const Type arithmetic = arithmeticOf(c.type);
   const Scalar alpha = handle.scalar(alphaAt, arithmetic), beta = handle.scalar(betaAt, arithmetic);
   const blas::ScratchMatrix unscaled(handle, {c.entries, 1}, arithmetic);
   Sparse target = c;
   target.values = unscaled.matrix().data;
   target.type = arithmetic;
-  HostTask task(handle);
-  task.run([product, staged = stage(task, target, kWriteAll)] {
-    for (Index i = 0; i <= staged.rows; ++i) staged.lines.set(i, product->starts[i]);
-    for (Index at = 0; at < staged.entries; ++at) staged.positions.set(at, product->columns[at]);
-    if (staged.entries > 0)
-      std::memcpy(staged.values, product->values.get(), staged.entries * sizeOf(staged.type));
-  });
+  writeProduct(handle, target, product);
   const Matrix values = Matrix::vector(c.type, c.values, c.entries, 1);
   launch(handle.stream,
          blas::Combination{c.entries, 1, 1, alpha, beta, unscaled.matrix(), values, values});
+}
+
+/// For new values in a pattern that is known.
+void repeatProduct(Handle& handle, const void* alpha, const Sparse& a, const Sparse& b,
+                   const void* beta, Sparse c, Type arithmetic) {
+  const Index known = c.entries;
+  cusparseSpGEMMDescr state;
+  computeProduct(handle, a, b, c, arithmetic, state, nullptr, &state);
+  require(c.entries == known, "the product's pattern has changed");
+  copyProduct(handle, alpha, beta, c, state.product);
 }
 
 }  // namespace

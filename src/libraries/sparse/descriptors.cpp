@@ -44,7 +44,7 @@ Sparse describe(cusparseFormat_t format, Index rows, Index columns, Index entrie
           .positions = indicesOf(positions, positionsType, base),
           .values = const_cast<void*>(values),
           .type = type,
-          .compressed = format != CUSPARSE_FORMAT_COO,
+          .compressed = format == CUSPARSE_FORMAT_CSR || format == CUSPARSE_FORMAT_CSC,
           .byColumns = format == CUSPARSE_FORMAT_CSC};
 }
 
@@ -53,6 +53,39 @@ Sparse describeVector(Index size, Index entries, const void* indices, const void
   require(entries <= size, "there are more entries than elements");
   return describe(CUSPARSE_FORMAT_CSC, size, 1, entries, nullptr, indices, values, indexType,
                   indexType, base, type);
+}
+
+Sparse describeBlockRows(Index rows, Index columns, Index blocks, Index height, Index width,
+                         const void* starts, const void* positions, const void* values,
+                         cusparseIndexType_t startsType, cusparseIndexType_t positionsType,
+                         cusparseIndexBase_t base, Type type, cusparseOrder_t order) {
+  require(height > 0 && width > 0, "a block is empty");
+  Sparse a = describe(CUSPARSE_FORMAT_BSR, rows * height, columns * width, blocks * height * width,
+                      starts, positions, values, startsType, positionsType, base, type);
+  a.groups = {Grouping::BlockRows, height, width, 0, blocks, order == CUSPARSE_ORDER_ROW};
+  return a;
+}
+
+Sparse describeBlockedEll(Index rows, Index columns, Index side, Index rowLength,
+                          const void* positions, const void* values, cusparseIndexType_t indexType,
+                          cusparseIndexBase_t base, Type type) {
+  require(side > 0 && rows % side == 0 && columns % side == 0 && rowLength % side == 0,
+          "a size is no multiple of the block's");
+  Sparse a = describe(CUSPARSE_FORMAT_BLOCKED_ELL, rows, columns, rows * rowLength, nullptr,
+                      positions, values, indexType, indexType, base, type);
+  a.groups = {Grouping::BlockedEll, side, side, rowLength, a.entries};
+  return a;
+}
+
+Sparse describeSlicedEll(Index rows, Index columns, Index entries, Index stored, Index height,
+                         const void* starts, const void* positions, const void* values,
+                         cusparseIndexType_t startsType, cusparseIndexType_t positionsType,
+                         cusparseIndexBase_t base, Type type) {
+  require(height > 0 && entries >= 0 && entries <= stored, "a size is out of range");
+  Sparse a = describe(CUSPARSE_FORMAT_SLICED_ELLPACK, rows, columns, stored, starts, positions,
+                      values, startsType, positionsType, base, type);
+  a.groups = {Grouping::SlicedEll, height, 1, 0, entries};
+  return a;
 }
 
 Dense describeDense(Index rows, Index columns, Index ld, const void* values, Type type,
@@ -72,7 +105,10 @@ void create(Descriptor** descriptor, const Content& content) {
 }
 
 cusparseFormat_t formatOf(const Sparse& a) {
-  if (!a.compressed) return CUSPARSE_FORMAT_COO;
+  constexpr cusparseFormat_t kByGrouping[] = {CUSPARSE_FORMAT_COO, CUSPARSE_FORMAT_BSR,
+                                              CUSPARSE_FORMAT_BLOCKED_ELL,
+                                              CUSPARSE_FORMAT_SLICED_ELLPACK};
+  if (!a.compressed) return kByGrouping[a.groups.kind];
   return a.byColumns ? CUSPARSE_FORMAT_CSC : CUSPARSE_FORMAT_CSR;
 }
 
@@ -92,7 +128,16 @@ cusparseIndexType_t typeOf(const Indices& indices) {
 }
 
 void getSize(const Sparse& a, int64_t* rows, int64_t* columns, int64_t* entries) {
-  give(rows, a.rows), give(columns, a.columns), give(entries, a.entries);
+  const bool countsBlocks = a.groups.kind == Grouping::BlockRows;
+  give(rows, countsBlocks ? a.rows / a.groups.height : a.rows);
+  give(columns, countsBlocks ? a.columns / a.groups.width : a.columns);
+  give(entries, a.groups.kind == Grouping::None ? a.entries : a.groups.reportedEntries);
+}
+
+void getBlockedEll(const Sparse& a, int64_t* rows, int64_t* columns, int64_t* side,
+                   int64_t* rowLength) {
+  give(rows, a.rows), give(columns, a.columns);
+  give(side, a.groups.height), give(rowLength, a.groups.rowLength);
 }
 
 template <typename Address>

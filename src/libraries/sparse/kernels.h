@@ -27,6 +27,21 @@ struct Indices {
   }
 };
 
+/// The formats that store entries in groups, some of which may be padding.
+struct Grouping {
+  enum Kind { None, BlockRows, BlockedEll, SlicedEll };
+  Kind kind = None;
+  Index height = 1, width = 1;  ///< of a block; the height also of a slice
+  Index rowLength = 0;          ///< in Blocked-ELL
+  Index reportedEntries = 0;
+  bool blocksByRows = true;
+};
+
+/// An entry's row and column; or its line and its position in that. Padding has a negative one.
+struct Coordinates {
+  Index row, column;
+};
+
 /// A matrix stored line by line. The lines are its rows, or with `byColumns` its columns, so that
 /// to transpose it is to flip that flag.
 struct Sparse {
@@ -37,18 +52,52 @@ struct Sparse {
   Type type = CUDA_R_32F;
   bool compressed = true, byColumns = false, conjugated = false;
   Index batches = 1, linesBatchStride = 0, entriesBatchStride = 0;
+  Grouping groups = {};  ///< with one, `compressed` is false
 
   constexpr Index lineCount() const { return byColumns ? columns : rows; }
 
-  __host__ __device__ Index lineOf(Index batch, Index entry) const {
+  constexpr Index linesStored() const {
+    if (groups.kind == Grouping::BlockedEll) return 0;
+    return compressed || groups.kind != Grouping::None ? divideUp(lineCount(), groups.height) + 1
+                                                       : entries;
+  }
+  constexpr Index positionsStored() const {
+    return groups.kind == Grouping::SlicedEll ? entries : entries / (groups.height * groups.width);
+  }
+
+  /// The line, slice or row of blocks whose stretch of `positions` holds `at`.
+  __host__ __device__ Index lineOf(Index batch, Index at) const {
     const Index first = batch * linesBatchStride;
-    if (!compressed) return lines[first + entry];
-    Index low = 0, high = lineCount();
+    if (!compressed && groups.kind == Grouping::None) return lines[first + at];
+    Index low = 0, high = linesStored() - 1;
     while (high - low > 1) {
       const Index middle = (low + high) / 2;
-      (lines[first + middle] <= entry ? low : high) = middle;
+      (lines[first + middle] <= at ? low : high) = middle;
     }
     return low;
+  }
+
+  __host__ __device__ Coordinates coordinatesOf(Index batch, Index entry) const {
+    const auto [line, position] = storedCoordinatesOf(batch, entry);
+    return {byColumns ? position : line, byColumns ? line : position};
+  }
+
+  __host__ __device__ Coordinates storedCoordinatesOf(Index batch, Index entry) const {
+    const Index height = groups.height, width = groups.width;
+    if (groups.kind == Grouping::BlockRows) {
+      const Index block = entry / (height * width), within = entry % (height * width);
+      return {lineOf(0, block) * height + (groups.blocksByRows ? within / width : within % height),
+              positions[block] * width + (groups.blocksByRows ? within % width : within / height)};
+    }
+    if (groups.kind == Grouping::BlockedEll) {
+      const Index line = entry / groups.rowLength, along = entry % groups.rowLength;
+      return {line, positions[(line / height * groups.rowLength + along) / width] * width +
+                        along % width};
+    }
+    const Index line = lineCount() == 1 ? 0 : lineOf(batch, entry);
+    return {
+        groups.kind == Grouping::SlicedEll ? line * height + (entry - lines[line]) % height : line,
+        positions[batch * entriesBatchStride + entry]};
   }
 };
 

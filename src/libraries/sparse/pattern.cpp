@@ -10,10 +10,11 @@ template <typename Visit>
 void forEachEntry(const Sparse& a, Visit visit) {
   Index line = 0;
   for (Index at = 0; at < a.entries; ++at) {
-    if (!a.compressed) line = a.lines[at];
     while (a.compressed && line < a.lineCount() && a.lines[line + 1] <= at) ++line;
-    const Index row = a.byColumns ? a.positions[at] : line,
-                column = a.byColumns ? line : a.positions[at];
+    const auto [row, column] = !a.compressed ? a.coordinatesOf(0, at)
+                               : a.byColumns ? Coordinates{a.positions[at], line}
+                                             : Coordinates{line, a.positions[at]};
+    if (a.groups.kind != Grouping::None && std::min(row, column) < 0) continue;
     require(row >= 0 && row < a.rows && column >= 0 && column < a.columns,
             "an index of a sparse matrix is out of range");
     visit(row, Pattern::Entry{column, at});
@@ -23,9 +24,9 @@ void forEachEntry(const Sparse& a, Visit visit) {
 }  // namespace
 
 Sparse stage(HostTask& task, Sparse a, Accesses accesses) {
-  const Index lines = a.compressed ? a.lineCount() + 1 : a.entries;
-  a.lines.data = task.stage(a.lines.data, a.lines.bytes(lines), accesses.lines);
-  a.positions.data = task.stage(a.positions.data, a.positions.bytes(a.entries), accesses.positions);
+  a.lines.data = task.stage(a.lines.data, a.lines.bytes(a.linesStored()), accesses.lines);
+  a.positions.data =
+      task.stage(a.positions.data, a.positions.bytes(a.positionsStored()), accesses.positions);
   a.values = task.stage(a.values, a.entries * sizeOf(a.type), accesses.values);
   return a;
 }

@@ -7,16 +7,6 @@ namespace {
 
 using blas::positionOf, blas::readScaled, blas::readStored, blas::write;
 
-struct Coordinates {
-  Index row, column;
-};
-
-__device__ Coordinates coordinatesOf(const Sparse& a, Index batch, Index entry) {
-  const Index line = a.lineCount() == 1 ? 0 : a.lineOf(batch, entry);
-  const Index position = a.positions[batch * a.entriesBatchStride + entry];
-  return {a.byColumns ? position : line, a.byColumns ? line : position};
-}
-
 template <typename T>
 __device__ T valueAt(const Sparse& a, Index at) {
   return conjugate(load<T>(a.values, a.type, at), a.conjugated);
@@ -73,7 +63,8 @@ template <typename T>
 __global__ void multiplyEntries(EntryProduct work) {
   const auto [batch, entry, j] = positionOf(threadNumber(), work.a.entries, work.columns);
   if (batch >= work.batches) return;
-  const auto [i, k] = coordinatesOf(work.a, batch, entry);
+  const auto [i, k] = work.a.coordinatesOf(batch, entry);
+  if (i < 0 || k < 0) return;
   const T term = valueAt<T>(work.a, batch * work.a.entriesBatchStride + entry) *
                  readStored<T>(work.b, batch, k, j);
   auto* const parts =
@@ -87,7 +78,8 @@ __global__ void sampleProduct(SampledProduct work) {
   const Sparse& c = work.c;
   const Index batch = threadNumber() / c.entries, entry = threadNumber() % c.entries;
   if (batch >= c.batches) return;
-  const auto [i, j] = coordinatesOf(c, batch, entry);
+  const auto [i, j] = c.coordinatesOf(batch, entry);
+  if (i < 0 || j < 0) return;
   T sum{};
   for (Index k = 0; k < work.depth; ++k) {
     sum += readStored<T>(work.a, batch, i, k) * readStored<T>(work.b, batch, k, j);
@@ -103,7 +95,8 @@ __global__ void mapEntries(EntryMap work) {
   const Sparse& a = work.sparse;
   const Index entry = threadNumber();
   if (entry >= a.entries) return;
-  const auto [i, j] = coordinatesOf(a, 0, entry);
+  const auto [i, j] = a.coordinatesOf(0, entry);
+  if (i < 0 || j < 0) return;
   if (work.kind == EntryMap::Scatter) return write(work.dense, 0, i, j, valueAt<T>(a, entry));
   const T y = readStored<T>(work.dense, 0, i, j);
   if (work.kind == EntryMap::Gather) return store(a.values, a.type, entry, y);
