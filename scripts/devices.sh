@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets root, build and the toolchain's variables
 # The test devices behind ./dev's --on option, and the Debian packages that they need.
 
-test_devices=(cpu pocl intel-cpu level0 rusticl)
+test_devices=(cpu pocl intel-cpu level0 rusticl pocl-cuda)
 level_zero_root=$toolchains/level-zero-headers
 intel_gpu_root=$toolchains/intel-gpu-driver
 rusticl_root=$toolchains/rusticl
@@ -78,6 +78,12 @@ pick_device() {
       export RUSTICL_ENABLE=llvmpipe RUSTICL_FEATURES=fp64
       # shellcheck disable=SC2034 # ./dev starts programs through it
       launcher=("$root/scripts/with_newer_system" "$rusticl_root")
+      ;;
+    pocl-cuda)
+      # Its SVM is managed memory, which is slow.
+      export CHIP_BE=opencl POCL_DEVICES=cuda CHIP_OCL_USE_ALLOC_STRATEGY=bufferdevaddr
+      export POCL_CUDA_GPU_ARCH=${POCL_CUDA_GPU_ARCH:-sm_90}
+      export POCL_CUDA_TOOLKIT_PATH=${CUDA_HOME:-/usr/local/cuda}
       ;;
     *) fail "unknown device '$1'; choose from: ${test_devices[*]}" ;;
   esac

@@ -28,7 +28,9 @@ constexpr Entry kTable[] = {
 };
 
 // PoCL's only GPU that we know of.
-constexpr Quirks kPoclCuda{.slowLink = true, .recompilesForBinary = true, .slowIndirectAccess = true,
+constexpr Quirks kPoclCuda{.slowLink = true,
+                           .recompilesForBinary = true,
+                           .slowIndirectAccess = true,
                            .compilesForNvptx = true};
 
 // Intel's drivers for GPUs, whose platform's name changes from release to release.
@@ -47,6 +49,8 @@ void advisePocl() {
   setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", /*overwrite=*/0);
   // Instead of keeping a loaded value over a barrier it may load it again, after it has changed.
   setenv("POCL_PREGION_VALUE_REMAT", "0", /*overwrite=*/0);
+  // Without those threads, a command on its CUDA device never ends for one who only asks.
+  setenv("POCL_CUDA_DISABLE_QUEUE_THREADS", "0", /*overwrite=*/0);
 }
 
 Quirks quirksOf(std::string_view driver, uint32_t vendor, bool isGpu) {

@@ -37,7 +37,8 @@ struct Quirks {
   /// A barrier in a branch that all work-items take is compiled wrongly, and one in a loop badly.
   bool breaksNestedBarriers = false;
   /// SPIR-V goes to LLVM's NVPTX target as it is, where the number of generic pointers means
-  /// constant memory. That breaks them, and every atomic instruction.
+  /// constant memory. That breaks them, and every atomic instruction. Maths functions flush
+  /// denormals.
   bool compilesForNvptx = false;
   /// How much of the local memory that a device reports its kernels cannot have.
   unsigned reservedLocalBytes = 0;

@@ -151,7 +151,7 @@ std::string toSpirv(const llvm::Module& module, bool isLinked) {
                  concat("--spirv-ext=-all,+SPV_KHR_no_integer_wrap_decoration",
                         isLinked ? ",+SPV_EXT_shader_atomic_float_add" : ""),
                  concat("--spirv-allow-unknown-intrinsics=", isLinked ? "llvm.nvvm." : "none"),
-"--spirv-fp-contract=off", folder / "module.bc", "-o", folder / "module.spv"});
+                 "--spirv-fp-contract=off", folder / "module.bc", "-o", folder / "module.spv"});
   std::string spirv = readFile(folder / "module.spv");
   if (const std::string errors = spirv::validationErrors(spirv); !errors.empty()) {
     throw Error(Failure::BuildFailed, "the SPIR-V is invalid, which is a fault in Hipspire:\n",
@@ -167,6 +167,8 @@ std::unique_ptr<llvm::Module> fromSpirv(const std::string& spirv, llvm::LLVMCont
       {"-r", "--spirv-target-env=SPV-IR", folder / "module.spv", "-o", folder / "module.bc"});
   auto module = readModule(folder / "module.bc", context);
   // These repeat the flags and attributes, and translating back would write each twice.
+  for (llvm::GlobalVariable& variable : module->globals())
+    variable.setMetadata("spirv.Decorations", nullptr);
   for (llvm::Function& function : *module) {
     function.setMetadata("spirv.ParameterDecorations", nullptr);
     for (llvm::Instruction& instruction : llvm::instructions(function)) {

@@ -94,7 +94,8 @@ add_rocm_package(hipfft 1.0.20 hip::hipfft libhipspire-math.so)
 add_rocm_package(hiprand 3.0.0 hip::hiprand libhipspire-math.so)
 add_rocm_package(hipsolver 3.0.0 roc::hipsolver libhipspire-math.so)
 add_rocm_package(hipsparse 4.0.0 roc::hipsparse libhipspire-math.so)
-# Projects link rocRAND beside hipRAND, which rests on it in ROCm. Its own API is not here.
+# Projects link these beside hipBLAS and hipRAND, which rest on them in ROCm. Their own APIs are not here.
+add_rocm_package(rocblas 5.0.0 roc::rocblas)
 add_rocm_package(rocrand 4.0.0 roc::rocrand)
 # These are headers over CCCL.
 add_rocm_package(hipcub 4.0.0 hip::hipcub)

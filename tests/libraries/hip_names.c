@@ -37,7 +37,7 @@ static void blas(void) {
                        device, HIP_R_32F, 2, &zero, device + 4, HIP_R_32F, 2, HIPBLAS_COMPUTE_32F,
                        HIPBLAS_GEMM_DEFAULT) == 0);
   EXPECT(get(5) == 11 && HIPBLAS_OP_T == 112);
-  EXPECT(hipblasSgemv(handle, HIPBLAS_OP_N, -1, 1, &one, device, 1, device, 1, &one, device, 1) ==
+  EXPECT(hipblasSgemv(handle, HIPBLAS_OP_N, 2, 1, &one, device, 1, device, 1, &one, device, 1) ==
          3);
   EXPECT(strcmp(hipblasStatusToString((hipblasStatus_t)3), "HIPBLAS_STATUS_INVALID_VALUE") == 0);
   EXPECT(hipblasDestroy(handle) == HIPBLAS_STATUS_SUCCESS);

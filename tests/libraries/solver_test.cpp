@@ -174,7 +174,9 @@ TEST_P(Solver, FindsTheLargestSingularValuesOfABatch) {
          kStride, v, kLd, kStride, &size, 2);
   SOLVER(gesvdaStridedBatched, kVectors, 2, m, n, onA, kLd, kStride, s, n, u, kLd, kStride, v, kLd,
          kStride, workspace(), size, infos, residuals, 2);
-  EXPECT_CLOSE(type, (read(u, m, 2) * diagonal(s, 2) * read(v, n, 2).adjoint()).values, a.values);
+  // NVIDIA's method is approximate, and falls a little short of double precision.
+  EXPECT_CLOSE(CUDA_R_32F, (read(u, m, 2) * diagonal(s, 2) * read(v, n, 2).adjoint()).values,
+               a.values);
   EXPECT_CLOSE(type, {s.read()[n]}, {2.0 * s.read()[0]});
   EXPECT_HOLDS(infos, {0, 0});
 }

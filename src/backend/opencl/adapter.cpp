@@ -209,8 +209,9 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
                     device.info);
   }
   if (device.quirks.compilesForNvptx) {
-    device.info.features.set(Feature::GenericPointers, false);
-    device.info.features.set(Feature::AtomicInstructions, false);
+    using enum Feature;
+    device.info.features =
+        device.info.features.without({GenericPointers, AtomicInstructions, FloatDenormals});
   }
   if (device.strategy) readSharing(id, *device.strategy, device.info);
   device.whyUnusable = findWhyUnusable(device);

@@ -3,7 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/llvm_support.h"
-#include "compiler/spirv/pocl_cuda_atomics.h"
+#include "compiler/spirv/pocl_cuda.h"
 #include "llvm_passes/support/ir.h"
 #include "support/error.h"
 #include "support/installation.h"
@@ -128,7 +128,7 @@ void emulateFeatures(Module& module, FeatureSet absent) {
               "function(hipspire-infer-spirv-spaces,sroa,instsimplify,adce),globaldce,"
               "hipspire-generic-pointers,function(instsimplify,early-cse,adce)");
   }
-  if (absent.has(Feature::AtomicInstructions)) usePoclCudaAtomics(module);
+  if (absent.has(Feature::AtomicInstructions)) usePoclCudaBuiltIns(module);
   // The translator can make invalid merge instructions of a loop's metadata.
   for (Instruction* instruction : passes::collect(module))
     instruction->setMetadata(LLVMContext::MD_loop, nullptr);

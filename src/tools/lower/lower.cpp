@@ -1,7 +1,10 @@
 // hipspire-lower: turns the portable SPIR-V of a fat binary into a device's form. hipcc runs it for
 // --offload-arch, and the runtime for a kernel or a driver module.
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
+
+#include <cstring>
 
 #include "compiler/llvm_support.h"
 #include "compiler/ptx/cuda_toolkit.h"
@@ -9,6 +12,7 @@
 #include "compiler/ptx/ptx.h"
 #include "compiler/spirv/block_form.h"
 #include "compiler/spirv/emulation.h"
+#include "compiler/spirv/specialisation.h"
 #include "compiler/spirv/subgroup_form.h"
 #include "format/fat_binary.h"
 #include "support/error.h"
@@ -40,6 +44,8 @@ cl::list<std::string> emulated("emulate", cl::CommaSeparated,
                                cl::desc("Make a linked kernel do without these features"));
 cl::list<uint32_t> block("block", cl::CommaSeparated, cl::desc("The block's shape"),
                          cl::value_desc("X,Y,Z"));
+cl::opt<std::string> facts("facts", cl::desc("Specialise the one kernel for these launch facts"),
+                           cl::value_desc("hexadecimal bytes"));
 cl::opt<uint32_t> stackBytes("stack-bytes", cl::desc("Enlarge the stack of recursive functions"));
 
 uint32_t numberOf(llvm::StringRef architecture) {
@@ -70,11 +76,21 @@ Extent blockShape() {
   return {block[0], block[1], block[2]};
 }
 
+format::LaunchFacts launchFacts() {
+  std::string bytes;
+  format::LaunchFacts result;
+  if (!llvm::tryGetFromHex(facts, bytes) || bytes.size() != sizeof result)
+    throw Error(Failure::InvalidValue, "--facts needs ", sizeof result, " bytes");
+  std::memcpy(&result, bytes.data(), sizeof result);
+  return result;
+}
+
 void lower(llvm::LLVMContext& context) {
   format::FatBinary binary = format::FatBinary::parse(readFile(input.getValue()));
   if (!binary.record.kernels.empty()) {
     const auto module = fromSpirv(binary.spirv, context);
     enlargeStacks(*module, stackBytes);
+    if (!facts.empty()) specialise(*module, launchFacts());
     if (scheduler.getNumOccurrences() > 0) lowerToBlockForm(*module, scheduler, blockShape());
     if (subgroupForm) {
       const std::string whyUnusable = lowerToSubgroupForm(*module, blockShape(), warpsProgress);

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "core/base/host_span.h"
+#include "core/module/kernel/specialiser.h"
 #include "core/module/kernel/target.h"
 #include "support/demangle.h"
 #include "support/log.h"
@@ -30,6 +31,7 @@ struct Built {
   std::unique_ptr<backend::Kernel> kernel;
   uint32_t maxWorkGroupSize = 0;
   LaunchResources::StallReport stall;
+  std::unique_ptr<Specialiser> specialiser;  ///< often null
   std::unique_ptr<Built> older;
 };
 
@@ -134,6 +136,11 @@ class DeviceKernel::Builds {
       }
       built->maxWorkGroupSize = built->kernel->info().maxWorkGroupSize;
       if (built->form.isBlockForm()) built->stall = resources.watchForStall(name);
+      // Another build could not reach the driver module's constant memory.
+      if (constants == nullptr && Specialiser::isWantedFor(*target, *code_)) {
+        built->specialiser = std::make_unique<Specialiser>(
+            BuildSubject{*code_, record, resources.device()}, built->form, *built->kernel);
+      }
       return built;
     } catch (const Error& problem) {
       throw Error(problem.failure(), "cannot build kernel ", name, " for ", device.name, ": ",
@@ -220,7 +227,8 @@ std::shared_ptr<void> DeviceKernel::launch(backend::Queue& queue, const KernelLa
         break;
     }
   }
-  queue.launch(*built.kernel, {launch.grid, workGroup, {arguments.at, count}, launch.cooperative});
+  backend::Kernel& kernel = built.specialiser ? built.specialiser->pick(launch) : *built.kernel;
+  queue.launch(kernel, {launch.grid, workGroup, {arguments.at, count}, launch.cooperative});
   if (block && gridState)
     return std::make_shared<std::array<std::shared_ptr<void>, 2>>(std::array{block, gridState});
   return block ? block : gridState;

@@ -1,5 +1,8 @@
 #include "core/module/kernel/lowering.h"
 
+#include <format>
+#include <span>
+
 #include "support/error.h"
 #include "support/files.h"
 #include "support/installation.h"
@@ -91,6 +94,14 @@ std::string emulate(const std::string& linked, const abi::KernelRecord& kernel, 
     throw Error(Failure::NotSupported, "the device lacks ", join(absent.names(), " and "),
                 ", which cannot be emulated for this kernel: ", problem.what());
   }
+}
+
+format::FatBinary specialise(const std::string& spirv, const abi::KernelRecord& kernel,
+                             const format::LaunchFacts& facts, const format::Cache& cache) {
+  std::string option = "--facts=";
+  for (const std::byte each : std::as_bytes(std::span(&facts, 1)))
+    option += std::format("{:02x}", std::to_integer<int>(each));
+  return binaryOf(run(binaryOf(spirv, kernel), {option}, cache), kernel);
 }
 
 std::string lowerToDriverModule(const format::FatBinary& binary, uint32_t ptxArchitecture,

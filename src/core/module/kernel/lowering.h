@@ -6,6 +6,7 @@
 #include "core/module/kernel/kernel_form.h"
 #include "format/cache.h"
 #include "format/fat_binary.h"
+#include "format/launch_facts.h"
 
 namespace hipspire::core {
 
@@ -19,6 +20,10 @@ std::string lower(const std::string& spirv, const abi::KernelRecord& kernel, con
 /// NotSupported if it cannot.
 std::string emulate(const std::string& linked, const abi::KernelRecord& kernel, FeatureSet absent,
                     const format::Cache& cache);
+
+/// The one kernel, still portable, for launches that have these facts.
+format::FatBinary specialise(const std::string& spirv, const abi::KernelRecord& kernel,
+                             const format::LaunchFacts& facts, const format::Cache& cache);
 
 /// Changes whenever the tool or one of its libraries is rebuilt.
 std::string identityOf(const std::filesystem::path& tool);

@@ -1,8 +1,9 @@
 // PoCL's CUDA device casts the pointer of each SPIR-V atomic to the generic space, on which its
 // compiler aborts. Its own atomics of OpenCL C 1.2 work, and can be imported by name. Of its two
-// fences one is undefined and the other is a barrier, so NVVM's is imported too.
+// fences one is undefined and the other is a barrier, so NVVM's is imported too. Its frexp
+// has the wrong calling convention, and silently takes the code around it away.
 
-#include "compiler/spirv/pocl_cuda_atomics.h"
+#include "compiler/spirv/pocl_cuda.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -22,7 +23,15 @@ char mangledLetter(const Type& type, bool isSigned) {
   return isSigned ? 'l' : 'm';
 }
 
-Value* callUpdate(IRBuilder<>& builder, CallInst& call, StringRef operation) {
+CallInst* callImport(CallInst& old, StringRef name, ArrayRef<Value*> arguments) {
+  IRBuilder<> builder(&old);
+  CallInst* call = passes::callNamed(builder, name, old.getType(), arguments);
+  call->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
+  call->setCallingConv(CallingConv::SPIR_FUNC);
+  return call;
+}
+
+Value* callUpdate(CallInst& call, StringRef operation) {
   const bool isSigned = operation == "SMin" || operation == "SMax";
   const std::string name = StringSwitch<std::string>(operation)
                                .Cases("IAdd", "FAddEXT", "add")
@@ -38,10 +47,7 @@ Value* callUpdate(IRBuilder<>& builder, CallInst& call, StringRef operation) {
   const std::string mangled =
       concat("_Z", name.size(), name, "PU3AS", arguments[0]->getType()->getPointerAddressSpace(),
              "V", std::string(arguments.size(), mangledLetter(*call.getType(), isSigned)));
-  CallInst* made = passes::callNamed(builder, mangled, call.getType(), arguments);
-  made->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
-  made->setCallingConv(CallingConv::SPIR_FUNC);
-  return made;
+  return callImport(call, mangled, arguments);
 }
 
 /// On NVIDIA's GPUs a volatile access is a relaxed atomic one.
@@ -51,16 +57,19 @@ Value* replacementOf(CallInst& call, StringRef operation) {
   if (operation == "Load") return builder.CreateLoad(call.getType(), pointer, /*isVolatile=*/true);
   if (operation == "Store")
     return builder.CreateStore(call.getArgOperand(3), pointer, /*isVolatile=*/true);
-  return callUpdate(builder, call, operation);
+  return callUpdate(call, operation);
 }
 
 }  // namespace
 
-void usePoclCudaAtomics(Module& module) {
+void usePoclCudaBuiltIns(Module& module) {
   for (CallInst* call : passes::collect<CallInst>(module)) {
     StringRef name = builtInName(*call->getCalledFunction());
     if (name.consume_front("Atomic")) {
       passes::replaceAndErase(*call, replacementOf(*call, name));
+    } else if (name == "frexp") {
+      const char* own = call->getType()->isFloatTy() ? "__nv_frexpf" : "__nv_frexp";
+      passes::replaceAndErase(*call, callImport(*call, own, to_vector_of<Value*>(call->args())));
     } else if (name == "MemoryBarrier") {
       IRBuilder<> builder(call);
       builder.CreateIntrinsic(Intrinsic::nvvm_membar_gl, {}, {});
