@@ -2,6 +2,9 @@
 #ifndef HIPSPIRE_CUFFT_H
 #define HIPSPIRE_CUFFT_H
 
+// Programs test for this guard.
+#define _CUFFT_H_
+
 #include <cuda_runtime_api.h>
 
 #include <cuComplex.h>

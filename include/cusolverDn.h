@@ -2,6 +2,9 @@
 #ifndef HIPSPIRE_CUSOLVERDN_H
 #define HIPSPIRE_CUSOLVERDN_H
 
+// Programs test for this guard.
+#define CUSOLVER_COMMON_H_
+
 #include <cublas_v2.h>
 #include <stdio.h>
 

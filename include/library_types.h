@@ -45,6 +45,12 @@ typedef enum libraryPropertyType_t {
   PATCH_LEVEL,
 } libraryPropertyType;
 
+// From CUDA 13. No function here takes it, but headers that serve several versions name it.
+typedef enum cudaEmulationMantissaControl_t {
+  CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC,
+  CUDA_EMULATION_MANTISSA_CONTROL_FIXED,
+} cudaEmulationMantissaControl;
+
 #ifndef __cplusplus
 typedef cudaDataType cudaDataType_t;
 typedef libraryPropertyType libraryPropertyType_t;

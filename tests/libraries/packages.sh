@@ -23,12 +23,12 @@ END
 cat >CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.25)
 project(Names C CXX)
-foreach(package hipblas hipcub hipfft hiprand hipsolver hipsparse rocprim rocrand rocthrust)
+foreach(package hipblas hipcub hipfft hiprand hipsolver hipsparse rocblas rocprim rocrand rocthrust)
   find_package(\${package} REQUIRED)
 endforeach()
 add_executable(names "$source")
 target_link_libraries(names roc::hipblas hip::hipcub hip::hipfft hip::hiprand roc::hipsolver
-  roc::hipsparse roc::rocprim roc::rocrand roc::rocthrust)
+  roc::hipsparse roc::rocblas roc::rocprim roc::rocrand roc::rocthrust)
 find_package(CUDAToolkit REQUIRED)
 add_executable(version version.c)
 target_link_libraries(version CUDA::cublas CUDA::cublasLt CUDA::cufft CUDA::curand CUDA::cusolver
@@ -44,3 +44,12 @@ build/version
 
 "$prefix/bin/cucc" version.c -lcublas -lcublasLt -lcufft -lcurand -lcusolver -lcusparse -o version
 ./version "$prefix"/libexec/hipspire/cuda/lib64/lib{cublas.so.12,cufft.so.11,curand.so.10}
+
+# Old Makefiles ask for C++11.
+cat >old.cu <<END
+#include <curand_kernel.h>
+__global__ void draw(curandState* pseudo, curandStateSobol32* quasi, double* out) {
+  *out = curand(pseudo) + curand_normal(pseudo) + curand_normal_double(quasi);
+}
+END
+"$prefix/bin/cucc" -std=c++11 -c old.cu

@@ -341,6 +341,20 @@ TEST_P(Sparse, ReadsBlocksSlicesAndTheirPadding) {
   EXPECT_OK(cusparseDestroySpMat(ell));
 }
 
+TEST_P(Sparse, TheStartsOfRowsDecideHowManyEntriesThereAre) {
+  const Array starts = integers({0, 1, 2}), columns = integers({0, 1, 999}),
+              values(type, {2, 3, 4});
+  cusparseSpMatDescr_t a = nullptr;
+  EXPECT_OK(cusparseCreateCsr(&a, 2, 2, 3, starts, columns, values, CUSPARSE_INDEX_32I,
+                              CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, type));
+  const DenseMatrix dense(type, random(2, 2));
+  const auto plainly = CUSPARSE_SPARSETODENSE_ALG_DEFAULT;
+  EXPECT_OK(cusparseSparseToDense_bufferSize(handle, a, dense.matrix, plainly, &bytes));
+  EXPECT_OK(cusparseSparseToDense(handle, a, dense.matrix, plainly, buffer()));
+  EXPECT_HOLDS(dense.values, {2, 0, 0, 3});
+  EXPECT_OK(cusparseDestroySpMat(a));
+}
+
 TEST_P(Sparse, SolvesBandedSystems) {
   const Dense full = regular(type, n), x = random(n, 2);
   const auto diagonal = [&](int offset, int copies) {

@@ -161,6 +161,25 @@ TEST(Warps, HipsFormsTakeWideMasksOrNone) {
     log(thread - lane + 7, thread - (lane > 0), thread + (lane < 7), thread ^ 4);
   });
 }
+
+__device__ void amdsBuiltIns(unsigned thread, Log& log) {
+  log(__builtin_amdgcn_perm(0x77665544, 0x33228100, 0x07040100),
+      __builtin_amdgcn_perm(0, 0x8100, 0x0d0c0908));
+  log(__builtin_amdgcn_sdot4(0x01ff, 0x0203, 10, false),
+      __builtin_amdgcn_sudot4(false, 0xff, true, 0xff, 0, false),
+      __builtin_amdgcn_sdot4(1, 1, INT_MAX, true));
+  log(__builtin_amdgcn_readlane(thread, 3), __builtin_amdgcn_ds_bpermute(4 * (thread ^ 1), thread));
+  if (thread % kLanes >= 5)
+    log(__builtin_amdgcn_readfirstlane(thread), __builtin_amdgcn_ballot_w32(thread % 2));
+}
+
+TEST(Warps, AmdsPortableBuiltInsKeepTheirMeaning) {
+  expectLogs<amdsBuiltIns>(64, [](unsigned thread, Log& log) {
+    const unsigned first = thread / kLanes * kLanes;
+    log(0x77448100, 0xff0000ff, 9, -255, INT_MAX, first + 3, thread ^ 1);
+    if (thread % kLanes >= 5) log(first + 5, 0xaaaaaaa0);
+  });
+}
 #endif
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <hip/hip_vector_types.h>
 
 #if defined(__HIP__)
+#include <hip/detail/amd_builtins.h>
 #include <hip/detail/atomics.h>
 #include <hip/detail/builtins.h>
 #include <hip/detail/warp.h>

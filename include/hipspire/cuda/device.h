@@ -22,15 +22,6 @@
 #define __device_builtin__
 #define __inline_hint__
 
-#define HIPSPIRE_CLASSIFY(T, f)                                           \
-  HIPSPIRE_DEVICE int __finite##f(T x) { return __builtin_isfinite(x); }  \
-  HIPSPIRE_DEVICE int __isinf##f(T x) { return __builtin_isinf(x) != 0; } \
-  HIPSPIRE_DEVICE int __isnan##f(T x) { return __builtin_isnan(x); }      \
-  HIPSPIRE_DEVICE int __signbit##f(T x) { return __builtin_signbit(x) != 0; }
-HIPSPIRE_CLASSIFY(float, f)
-HIPSPIRE_CLASSIFY(double, )
-#undef HIPSPIRE_CLASSIFY
-
 // Denormals are never flushed, which is all that sets these apart.
 #define __fmaf_ieee_rd __fmaf_rd
 #define __fmaf_ieee_rn __fmaf_rn

@@ -59,7 +59,9 @@ HIPSPIRE_HOST_DEVICE void skipahead_sequence(unsigned long long count, curandSta
 }
 #endif
 
-HIPSPIRE_DRAW(auto, ) { return HIPSPIRE_RANDOM::next(*state); }
+HIPSPIRE_DRAW(auto, ) -> decltype(HIPSPIRE_RANDOM::next(*state)) {
+  return HIPSPIRE_RANDOM::next(*state);
+}
 HIPSPIRE_DRAW(float, _uniform) { return HIPSPIRE_RANDOM::uniform(*state); }
 HIPSPIRE_DRAW(double, _uniform_double) { return HIPSPIRE_RANDOM::uniformDouble(*state); }
 HIPSPIRE_DRAW(float, _normal) { return HIPSPIRE_RANDOM::normal(*state); }

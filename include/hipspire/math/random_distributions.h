@@ -79,42 +79,40 @@ template <typename Real, typename Word>
 HIPSPIRE_HOST_DEVICE Real toNormal(Word x) {
   const bool upper = x > ~x;
   const Word tail = upper ? ~x : x;
-  Real p;
-  if constexpr (sizeof(Real) == 4) {
-    p = toFloat(tail);
-  } else {
-    p = sizeof(Word) == 4 ? tail * 0x1p-32 + 0x1p-33 : toDouble(tail);
-  }
+  const Real p = sizeof(Real) == 4   ? Real(toFloat(tail))
+                 : sizeof(Word) == 4 ? Real((tail + 0.5) / 4294967296.0)
+                                     : Real(toDouble(tail));
   return upper ? -lowerQuantile(p) : lowerQuantile(p);
 }
 
+// A quasi-random generator takes these two, and any other the two after them.
 template <typename State>
-constexpr bool kIsQuasi = __is_base_of(Sobol<Word32>, State) || __is_base_of(Sobol<Word64>, State);
-
-template <typename State>
-HIPSPIRE_HOST_DEVICE float normal(State& state) {
-  if constexpr (kIsQuasi<State>) {
-    return toNormal<float>(next(state));
-  } else {
-    state.boxmuller_flag ^= 1;
-    if (state.boxmuller_flag == 0) return state.boxmuller_extra;
-    const Pair<float> pair = normalPair(state);
-    state.boxmuller_extra = pair.y;
-    return pair.x;
-  }
+HIPSPIRE_HOST_DEVICE auto normal(State& state) -> decltype(void(state.direction_vectors), 0.F) {
+  return toNormal<float>(next(state));
 }
 
 template <typename State>
-HIPSPIRE_HOST_DEVICE double normalDouble(State& state) {
-  if constexpr (kIsQuasi<State>) {
-    return toNormal<double>(next(state));
-  } else {
-    state.boxmuller_flag_double ^= 1;
-    if (state.boxmuller_flag_double == 0) return state.boxmuller_extra_double;
-    const Pair<double> pair = normalPairDouble(state);
-    state.boxmuller_extra_double = pair.y;
-    return pair.x;
-  }
+HIPSPIRE_HOST_DEVICE auto normalDouble(State& state)
+    -> decltype(void(state.direction_vectors), 0.) {
+  return toNormal<double>(next(state));
+}
+
+template <typename State>
+HIPSPIRE_HOST_DEVICE decltype(State::boxmuller_extra) normal(State& state) {
+  state.boxmuller_flag ^= 1;
+  if (state.boxmuller_flag == 0) return state.boxmuller_extra;
+  const Pair<float> pair = normalPair(state);
+  state.boxmuller_extra = pair.y;
+  return pair.x;
+}
+
+template <typename State>
+HIPSPIRE_HOST_DEVICE decltype(State::boxmuller_extra_double) normalDouble(State& state) {
+  state.boxmuller_flag_double ^= 1;
+  if (state.boxmuller_flag_double == 0) return state.boxmuller_extra_double;
+  const Pair<double> pair = normalPairDouble(state);
+  state.boxmuller_extra_double = pair.y;
+  return pair.x;
 }
 
 /// Takes the probabilities off a uniform number, outwards from the mode, until it is used up. Large

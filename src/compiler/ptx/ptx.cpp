@@ -201,6 +201,9 @@ std::string compileToPtx(const Module& whole, const abi::KernelRecord& record,
   // These move a sum to its use, however many registers the terms hold until then.
   setLlvmOption("disable-machine-sink", "true");
   setLlvmOption("instcombine-code-sinking", "false");
+  // Loops that hipspire-unrolling leaves alone. LLVM's own limit is a quarter of this.
+  setLlvmOption("unroll-partial-threshold", "300");
+  setLlvmOption("unroll-max-count", "8");
   const auto module = extract(whole, {&record, 1});
   const auto target =
       nvptxTarget(whole.getTargetTriple(), architecture, versionFor(*module, record, architecture));

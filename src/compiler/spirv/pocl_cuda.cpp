@@ -9,6 +9,7 @@
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include "compiler/spirv/emulation.h"
+#include "llvm_passes/support/address_spaces.h"
 #include "llvm_passes/support/ir.h"
 #include "support/error.h"
 
@@ -60,9 +61,22 @@ Value* replacementOf(CallInst& call, StringRef operation) {
   return callUpdate(call, operation);
 }
 
+/// NVPTX has no space with SPIR-V's number for constants.
+void moveTablesToGlobalMemory(Module& module) {
+  constexpr unsigned kSpirvConstant = 2;
+  for (GlobalVariable& table : module.globals()) {
+    if (table.getAddressSpace() != kSpirvConstant) continue;
+    passes::expandConstantUsers(table);
+    table.mutateType(PointerType::get(module.getContext(), passes::kGlobal));
+  }
+  passes::renumberAddressSpaces(
+      module, [](unsigned space) { return space == kSpirvConstant ? passes::kGlobal : space; });
+}
+
 }  // namespace
 
 void usePoclCudaBuiltIns(Module& module) {
+  moveTablesToGlobalMemory(module);
   for (CallInst* call : passes::collect<CallInst>(module)) {
     StringRef name = builtInName(*call->getCalledFunction());
     if (name.consume_front("Atomic")) {

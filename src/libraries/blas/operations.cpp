@@ -134,17 +134,20 @@ void reduce(const Context& context, Reduction work, Index resultBytes) {
     std::memset(result, 0, resultBytes);
     return;
   }
+  const bool waits = !context.scalarsOnDevice && !context.isCapturing();
   if (void* const routine = routineFor(context, routineName(work), work.x.type, work.size,
                                        work.x.rowStride, work.y.rowStride)) {
     HostTask(context).run([routine, work] { callReduction(routine, work); });
-    if (!context.scalarsOnDevice) context.synchronise();
+    if (waits) context.synchronise();
     return;
   }
   const Scratch scratch(context, Reduction::kScratchBytes + resultBytes);
   work.scratch = scratch.data();
   if (!context.scalarsOnDevice) work.result = scratch.data<char>() + Reduction::kScratchBytes;
   launch(context.stream, work);
-  if (!context.scalarsOnDevice) context.fetch(result, work.result, resultBytes);
+  if (waits) return context.fetch(result, work.result, resultBytes);
+  if (!context.scalarsOnDevice)
+    check(hipMemcpyAsync(result, work.result, resultBytes, hipMemcpyDeviceToHost, context.stream));
 }
 
 void copy(const Context& context, Size size, const Matrix& source, const Matrix& target) {

@@ -113,7 +113,13 @@ void sort(Handle& handle, Sparse a, int* permutation) {
   a.type = CUDA_R_32I;
   HostTask task(handle);
   a = stage(task, a, {Access::Update, Access::Update, Access::Update});
-  task.run([a] {
+  task.run([staged = a] {
+    Sparse a = staged;
+    // NVIDIA's sort looks at neither size, and its own sample gives too small a one.
+    for (Index at = 0; !a.compressed && at < a.entries; ++at) {
+      a.rows = std::max(a.rows, a.coordinatesOf(0, at).row + 1);
+      a.columns = std::max(a.columns, a.coordinatesOf(0, at).column + 1);
+    }
     const Pattern pattern(a);
     std::vector<int> old(a.entries);
     if (a.values != nullptr) std::copy_n(static_cast<const int*>(a.values), a.entries, old.begin());

@@ -94,6 +94,9 @@ struct Sparse {
       return {line, positions[(line / height * groups.rowLength + along) / width] * width +
                         along % width};
     }
+    if (compressed && lines.data != nullptr &&
+        entry >= lines[batch * linesBatchStride + lineCount()])
+      return {-1, -1};
     const Index line = lineCount() == 1 ? 0 : lineOf(batch, entry);
     return {
         groups.kind == Grouping::SlicedEll ? line * height + (entry - lines[line]) % height : line,

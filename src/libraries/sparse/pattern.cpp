@@ -11,6 +11,7 @@ void forEachEntry(const Sparse& a, Visit visit) {
   Index line = 0;
   for (Index at = 0; at < a.entries; ++at) {
     while (a.compressed && line < a.lineCount() && a.lines[line + 1] <= at) ++line;
+    if (a.compressed && line == a.lineCount()) return;  // the count of entries was too high
     const auto [row, column] = !a.compressed ? a.coordinatesOf(0, at)
                                : a.byColumns ? Coordinates{a.positions[at], line}
                                              : Coordinates{line, a.positions[at]};

@@ -96,6 +96,15 @@ HIPSPIRE_DEVICE float __frsqrt_rn(float x) { return __hipspire_rounding_nearest_
 HIPSPIRE_DEVICE double __int2double_rn(int x) { return x; }
 HIPSPIRE_DEVICE double __uint2double_rn(unsigned x) { return x; }
 
+#define HIPSPIRE_CLASSIFY(T, f)                                           \
+  HIPSPIRE_DEVICE int __finite##f(T x) { return __builtin_isfinite(x); }  \
+  HIPSPIRE_DEVICE int __isinf##f(T x) { return __builtin_isinf(x) != 0; } \
+  HIPSPIRE_DEVICE int __isnan##f(T x) { return __builtin_isnan(x); }      \
+  HIPSPIRE_DEVICE int __signbit##f(T x) { return __builtin_signbit(x) != 0; }
+HIPSPIRE_CLASSIFY(float, f)
+HIPSPIRE_CLASSIFY(double, )
+#undef HIPSPIRE_CLASSIFY
+
 // Bit patterns.
 
 HIPSPIRE_DEVICE int __float_as_int(float x) { return __hipspire::bitCast<int>(x); }
