@@ -1,6 +1,7 @@
 # Builds the samples and tests that use SYCL, with a DPC++ of their own.
 
 set(HIPSPIRE_DPCPP "" CACHE PATH "The prefix of DPC++ and Intel's OpenCL CPU runtime")
+set(HIPSPIRE_ONEMATH "" CACHE PATH "The prefix of oneMath, for the samples that can use it")
 set(HIPSPIRE_ONEMKL "" CACHE PATH "The prefix of oneMKL, for the samples that can use it")
 
 # hipspire_add_sycl_test(NAME [LIBRARIES targets...] [FLAGS icpx flags...] [LEVEL_ZERO [args...]])

@@ -4,7 +4,10 @@ hipspire_add_program(clblast_interop SOURCES clblast_interop.cpp LIBRARIES matri
 hipspire_add_device_test(clblast_interop)
 
 set(blas)
-if(HIPSPIRE_ONEMKL)
+if(HIPSPIRE_ONEMATH)
+  set(blas -DWITH_ONEMATH -isystem "${HIPSPIRE_ONEMATH}/include" "-L${HIPSPIRE_ONEMATH}/lib"
+    "-Wl,-rpath,${HIPSPIRE_ONEMATH}/lib" -lonemath)
+elseif(HIPSPIRE_ONEMKL)
   set(blas -DWITH_ONEMKL -isystem "${HIPSPIRE_ONEMKL}/include" "-L${HIPSPIRE_ONEMKL}/lib"
     "-Wl,-rpath,${HIPSPIRE_ONEMKL}/lib" -lmkl_sycl_blas -lmkl_intel_ilp64 -lmkl_sequential -lmkl_core)
 endif()

@@ -4,20 +4,17 @@
 #include <vector>
 
 #include "matrices.h"
-
-#ifdef WITH_ONEMKL
-#include <oneapi/mkl/blas.hpp>
-#endif
+#include "sycl_blas.h"
 
 namespace {
 
 using Matrix = sycl::buffer<float>;
 
 void multiply(sycl::queue& queue, Matrix& a, Matrix& b, Matrix& product) {
-#ifdef WITH_ONEMKL
-  constexpr auto kAsItIs = oneapi::mkl::transpose::nontrans;
-  oneapi::mkl::blas::row_major::gemm(queue, kAsItIs, kAsItIs, kOrder, kOrder, kOrder, 1.0f, a,
-                                     kOrder, b, kOrder, 0.0f, product, kOrder);
+#ifdef WITH_BLAS
+  constexpr auto kAsItIs = onemath::transpose::nontrans;
+  onemath::blas::row_major::gemm(queue, kAsItIs, kAsItIs, kOrder, kOrder, kOrder, 1.0f, a, kOrder,
+                                 b, kOrder, 0.0f, product, kOrder);
 #else
   queue.submit([&](sycl::handler& commands) {
     const sycl::accessor left(a, commands, sycl::read_only);

@@ -4,20 +4,17 @@
 #include <vector>
 
 #include "matrices.h"
-
-#ifdef WITH_ONEMKL
-#include <oneapi/mkl/blas.hpp>
-#endif
+#include "sycl_blas.h"
 
 namespace {
 
 sycl::event multiply(sycl::queue& queue, const float* a, const float* b, float* product) {
-#ifdef WITH_ONEMKL
-  constexpr auto kAsItIs = oneapi::mkl::transpose::nontrans;
-  // oneMKL may work outside the queue, where only an event keeps it behind HIP's kernels.
-  return oneapi::mkl::blas::row_major::gemm(queue, kAsItIs, kAsItIs, kOrder, kOrder, kOrder, 1.0f,
-                                            a, kOrder, b, kOrder, 0.0f, product, kOrder,
-                                            {queue.single_task([] {})});
+#ifdef WITH_BLAS
+  constexpr auto kAsItIs = onemath::transpose::nontrans;
+  // The library may work outside the queue, where only an event keeps it behind HIP's kernels.
+  return onemath::blas::row_major::gemm(queue, kAsItIs, kAsItIs, kOrder, kOrder, kOrder, 1.0f, a,
+                                        kOrder, b, kOrder, 0.0f, product, kOrder,
+                                        {queue.single_task([] {})});
 #else
   return queue.parallel_for(kElements, [=](size_t i) {
     const float* const row = a + i / kOrder * kOrder;

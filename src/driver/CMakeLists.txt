@@ -7,7 +7,7 @@ set_source_files_properties(tag_bridge.cpp PROPERTIES
 add_dependencies(hipspire_driver cuda-names)
 # Static libraries, because loading all of LLVM would slow every start. The parts of the object
 # library that need the rest of LLVM are not called, and the linker drops them.
-target_link_libraries(hipspire_driver PUBLIC hipspire_support PRIVATE Threads::Threads)
+target_link_libraries(hipspire_driver PUBLIC hipspire_formats PRIVATE Threads::Threads)
 foreach(part Object BinaryFormat TargetParser Support Demangle)
   find_library(LLVM_${part}_LIBRARY libLLVM${part}.a REQUIRED)
   target_link_libraries(hipspire_driver PRIVATE "${LLVM_${part}_LIBRARY}")

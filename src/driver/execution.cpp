@@ -6,6 +6,7 @@
 #include "driver/job.h"
 #include "driver/plan.h"
 #include "driver/vendor_toolkits.h"
+#include "format/code_text.h"
 #include "support/files.h"
 
 namespace hipspire::driver {
@@ -42,6 +43,8 @@ int carryOut(const Plan& plan, const Options& options) {
   }
   if (options.dryRun) return 0;
   for (const PreprocessedFiles& files : plan.preprocessed) writePreprocessed(files);
+  if (!plan.codeAsText.empty())
+    writeFile(plan.codeAsText, format::codeAsText(readFile(plan.codeAsText)));
   writeDependencies(plan.dependencies);
   std::string included;
   for (const std::string& list : plan.headerLists) included += readFile(list);

@@ -54,6 +54,7 @@ class Planner {
       const std::string stem = fs::path(firstSource().text).stem();
       addFatBinarySteps(plan_.jobs.emplace_back(), options_, linked, intermediateStem(stem),
                         outputFor(stem));
+      if (options_.codeObjectEnding == ".ptx") plan_.codeAsText = outputFor(stem);
     }
     return std::move(plan_);
   }

@@ -28,6 +28,7 @@ struct Plan {
   std::vector<Job> jobs;
   std::vector<DependencyFiles> dependencies;
   std::vector<PreprocessedFiles> preprocessed;
+  std::string codeAsText;  ///< if not empty, a code object to turn into text at the end
   std::vector<std::string> headerLists;  ///< to check for headers from `vendorFolders`
   Command linkerInputs;  ///< what is left for planLink; empty if the goal needs no link
 };

@@ -1,5 +1,5 @@
 find_library(XXHASH libxxhash.a REQUIRED)
-add_library(hipspire_formats STATIC cache.cpp fat_binary.cpp module_record.cpp)
+add_library(hipspire_formats STATIC cache.cpp code_text.cpp fat_binary.cpp module_record.cpp)
 target_link_libraries(hipspire_formats
   PUBLIC hipspire_support PRIVATE nlohmann_json::nlohmann_json "${XXHASH}")
 

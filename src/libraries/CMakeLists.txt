@@ -75,6 +75,8 @@ endfunction()
 
 add_library_names(libexec/hipspire/cuda/lib64 libcublas.so.12 libcublasLt.so.12
   libcufft.so.11 libcurand.so.10 libcusolver.so.11 libcusparse.so.12)
+# Makefiles link it because NVIDIA's cuSOLVER and cuSPARSE need it. Its own API is not here.
+add_library_names(libexec/hipspire/cuda/lib64 libnvJitLink.so)
 add_library_names(libexec/hipspire/rocm/lib libhipblas.so.3 libhipfft.so.0 libhiprand.so.1
   libhipsolver.so.1 libhipsparse.so.4)
 

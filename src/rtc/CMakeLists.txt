@@ -1,1 +1,1 @@
-target_sources(hipspire_core PRIVATE bare_language.cpp code_text.cpp compiler.cpp)
+target_sources(hipspire_core PRIVATE bare_language.cpp compiler.cpp)

@@ -8,9 +8,9 @@
 
 #include "abi/name_probes.h"
 #include "format/cache.h"
+#include "format/code_text.h"
 #include "format/ptx_text.h"
 #include "rtc/bare_language.h"
-#include "rtc/code_text.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/installation.h"
@@ -247,7 +247,7 @@ Compilation compile(const SourceFile& source, const std::vector<SourceFile>& hea
 void Linker::add(hipJitInputType type, std::string contents) {
   // Programs add libcudadevrt, and ours has nothing in it.
   if (type == hipJitInputLibrary && contents == "!<arch>\n") return;
-  std::optional<std::string> fromNvrtc = codeFromText(contents.c_str());
+  std::optional<std::string> fromNvrtc = format::codeFromText(contents.c_str());
   if (fromNvrtc) contents = std::move(*fromNvrtc);
   const bool isOurs = fromNvrtc || (type < hipJitNumLegacyInputTypes && isCodeObject(contents));
   require(isOurs || type == hipJitInputPtx || type == hipJitInputNvvm ||
@@ -281,7 +281,7 @@ std::string& Linker::complete() {
 }
 
 std::optional<std::string> codeObjectFromText(const char* image) {
-  std::optional<std::string> code = codeFromText(image);
+  std::optional<std::string> code = format::codeFromText(image);
   if (!code || isCodeObject(*code)) return code;
   Linker linker;
   linker.add(hipJitInputLLVMBitcode, std::move(*code));

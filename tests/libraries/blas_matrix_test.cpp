@@ -175,6 +175,17 @@ TEST_F(Blas, MultipliesInLargeTiles) {
   EXPECT_HOLDS(onC, Dense(m, n * batches, [&](int i, int j) { return sum(i, j % n); }).values);
 }
 
+TEST_F(Blas, ALongSumOfFloatsKeepsItsDigits) {
+  constexpr int kSize = 1 << 20;
+  const float element = 0.24994F;
+  const Array x(kFloat, Numbers(kSize, element));
+  float dot = 0, sum = 0;
+  EXPECT_OK(cublasSdot(handle, kSize, x, 1, x, -1, &dot));
+  EXPECT_OK(cublasSasum(handle, kSize, x, 1, &sum));
+  EXPECT_NEAR(dot / (element * element) / kSize, 1, 2e-6);
+  EXPECT_NEAR(sum / element / kSize, 1, 2e-6);
+}
+
 TEST_F(Blas, EachGroupHasItsOwnSizesAndScales) {
   const Dense a = Dense::random(kFloat, 3, 3);
   const Array onA(kFloat, a.values), onC(kFloat, Numbers(27, 1));

@@ -8,7 +8,7 @@
 
 #include "api/cuda_driver/contexts.h"
 #include "core/module/module.h"
-#include "rtc/code_text.h"
+#include "format/code_text.h"
 
 namespace hipspire::api::cuda {
 namespace {
@@ -106,12 +106,12 @@ Function& functionOf(CUkernel kernel) { return *Function::from(kernel); }
 }  // namespace
 
 void cuModuleLoadData(CUmodule* module, const void* image) {
-  const bool isPtx = rtc::looksLikePtx(static_cast<const char*>(nonNull(image, "the image")));
+  const bool isPtx = format::looksLikePtx(static_cast<const char*>(nonNull(image, "the image")));
   reportingBadPtx(isPtx, [&] { api::hipModuleLoadData(module, image); });
 }
 
 void cuModuleLoad(CUmodule* module, const char* fname) {
-  reportingBadPtx(rtc::looksLikePtx(readInput(fname).c_str()),
+  reportingBadPtx(format::looksLikePtx(readInput(fname).c_str()),
                   [&] { api::hipModuleLoad(module, fname); });
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "api/cudart/cuda_api.h"
-#include "rtc/code_text.h"
+#include "format/code_text.h"
 
 namespace hipspire::api::cuda {
 namespace {
@@ -53,7 +53,7 @@ std::string outputOf(nvrtcProgram program, Form form) {
     code = read(program, hiprtcGetBitcodeSize, hiprtcGetBitcode);
     form = Form::Text;
   }
-  return form == Form::Text && !code.empty() ? rtc::codeAsText(code) + '\0' : code;
+  return form == Form::Text && !code.empty() ? format::codeAsText(code) + '\0' : code;
 }
 
 nvrtcResult giveSize(nvrtcProgram program, Form form, size_t* size) try {

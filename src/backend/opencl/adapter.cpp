@@ -210,8 +210,8 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
   }
   if (device.quirks.compilesForNvptx) {
     using enum Feature;
-    device.info.features =
-        device.info.features.without({GenericPointers, AtomicInstructions, FloatDenormals});
+    device.info.features = device.info.features.without(
+        {GenericPointers, AtomicInstructions, FloatDenormals, Float16});
   }
   if (device.strategy) readSharing(id, *device.strategy, device.info);
   device.whyUnusable = findWhyUnusable(device);

@@ -109,6 +109,26 @@ const char* routineName(const Reduction& work) {
   }
 }
 
+/// One long sum of floats would lose digits that cuBLAS's tree keeps, so this adds short ones.
+template <typename T>
+T sumInPieces(void* routine, const Reduction& work) {
+  constexpr Index kPiece = 2048;
+  double real = 0, imaginary = 0;
+  for (Index first = 0; first < work.size; first += kPiece) {
+    const Index size = std::min(kPiece, work.size - first);
+    // BLAS wants the lowest address.
+    const auto start = [&](const Matrix& x) {
+      return x.data == nullptr ? nullptr
+                               : x.blockAt(x.rowStride < 0 ? first + size - 1 : first, 0).start(0);
+    };
+    const T part = callFortran<T>(routine, size, start(work.x), work.x.rowStride, start(work.y),
+                                  work.y.rowStride);
+    real += realPart(part);
+    imaginary += imaginaryPart(part);
+  }
+  return number<T>(real, imaginary);
+}
+
 void callReduction(void* routine, const Reduction& work) {
   const auto callFor = [&](auto result) {
     // The routines for one vector do not look at the last two arguments.
@@ -116,6 +136,10 @@ void callReduction(void* routine, const Reduction& work) {
                                          work.y.data, work.y.rowStride);
   };
   const auto put = [&](auto value) { std::memcpy(work.result, &value, sizeof value); };
+  const bool isSum = work.kind == Reduction::Dot || work.kind == Reduction::AbsoluteSum;
+  if (isSum && work.resultType == CUDA_R_32F) return put(sumInPieces<float>(routine, work));
+  if (isSum && work.resultType == CUDA_C_32F)
+    return put(sumInPieces<Complex<float>>(routine, work));
   if (work.kind != Reduction::Largest && work.kind != Reduction::Smallest) {
     return withPrecision(work.resultType, [&](auto zero) { put(callFor(zero)); });
   }

@@ -1,4 +1,7 @@
 // Tridiagonal and pentadiagonal systems, by LAPACK as a task of the stream.
+#include <algorithm>
+#include <cmath>
+
 #include "libraries/common/openblas.h"
 #include "libraries/sparse/descriptors.h"
 

@@ -1,12 +1,12 @@
-// A code object, or device IR, as text. NVRTC gives this where programs expect PTX, which they keep
-// as a C string.
+// A code object, or device IR, as text. NVRTC and `cucc -ptx` give this where programs expect PTX,
+// which they keep as a C string.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace hipspire::rtc {
+namespace hipspire::format {
 
 std::string codeAsText(std::string_view code);
 
@@ -17,4 +17,4 @@ std::optional<std::string> codeFromText(const char* image);
 /// Whether an image is text with PTX's first directive in it, ours or real PTX.
 bool looksLikePtx(const char* image);
 
-}  // namespace hipspire::rtc
+}  // namespace hipspire::format

@@ -1,11 +1,11 @@
-#include "rtc/code_text.h"
+#include "format/code_text.h"
 
 #include <charconv>
 #include <cstring>
 
 #include "support/error.h"
 
-namespace hipspire::rtc {
+namespace hipspire::format {
 namespace {
 
 constexpr std::string_view kFirstLine = "// Hipspire code as text, version 1";
@@ -52,4 +52,4 @@ std::optional<std::string> codeFromText(const char* image) {
 
 bool looksLikePtx(const char* image) { return std::strstr(image, ".version") != nullptr; }
 
-}  // namespace hipspire::rtc
+}  // namespace hipspire::format
