@@ -8,7 +8,6 @@
 
 namespace hipspire::format {
 
-/// Its bytes are kept in the cache.
 struct LaunchFacts {
   /// Later parameters have no facts.
   static constexpr size_t kParameters = 32;

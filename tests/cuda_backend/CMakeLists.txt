@@ -22,10 +22,11 @@ foreach(program gates_test language_test nbody warps_test)
 endforeach()
 
 hipspire_add_program(specialising_test SOURCES specialising_test.hip LIBRARIES GTest::gtest_main)
-hipspire_add_device_test(specialising_test ENVIRONMENT HIPSPIRE_SPECIALISE=always)
-add_test(NAME cuda_backend_specialising
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/specialising.sh" $<TARGET_FILE:specialising_test>)
-set_tests_properties(cuda_backend_specialising PROPERTIES ENVIRONMENT_MODIFICATION "${over_stand_in}")
+hipspire_add_device_test(specialising_test ENVIRONMENT HIPSPIRE_SPECIALISE=1)
+add_cuda_backend_test(specialising_test)
+set_tests_properties(cuda_backend_specialising_test PROPERTIES
+  ENVIRONMENT "HIPSPIRE_SPECIALISE=1;CHIP_LOGLEVEL=info"
+  PASS_REGULAR_EXPRESSION "info: specialised.*may divide by zero.*info: specialised.*PASSED")
 
 # PoCL's CUDA device takes the stand-in for a driver too, but compiles with NVIDIA's libdevice.
 find_path(HIPSPIRE_NVIDIA_TOOLKIT nvvm/libdevice/libdevice.10.bc PATHS /usr/local/cuda NO_CMAKE_FIND_ROOT_PATH)

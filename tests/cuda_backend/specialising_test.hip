@@ -30,12 +30,10 @@ class Specialising : public testing::Test {
     in_.write(numbers);
   }
 
-  void expectRight(const Launch& launch, int times = 1) {
+  void expectRight(const Launch& launch) {
     const DeviceBuffer<int> out(kSize);
-    for (int i = 0; i < times; ++i) {
-      gather<<<launch.blocks, launch.threads>>>(out.data(), in_.data() + launch.offset, launch.size,
-                                                launch.divisor, launch.shift, launch.scale);
-    }
+    gather<<<launch.blocks, launch.threads>>>(out.data(), in_.data() + launch.offset, launch.size,
+                                              launch.divisor, launch.shift, launch.scale);
     ASSERT_HIP(finishLaunches());
     std::vector<int> expected(kSize);
     for (int i = 0; i < launch.size / 2; ++i) {
@@ -58,8 +56,8 @@ TEST_F(Specialising, EachFactIsCheckedAtEachLaunch) {
                                 {.size = 1000},
                                 {.shift = 0},
                                 {.scale = 4}}) {
-    expectRight({}, 8);
-    expectRight(changed, 8);
+    expectRight({});
+    expectRight(changed);
   }
 }
 

@@ -114,6 +114,10 @@ TEST_F(Textures, LinearMemoryIsFetchedInEveryFormat) {
   EXPECT_EQ(ask(plain, Read::FetchFloat, -1).x, 0);
   EXPECT_EQ(ask(texture(linear(pairs)), Read::FetchShort2, 1), float4(3, -32768, 0, 0));
   EXPECT_EQ(ask(texture(linear(chars)), Read::FetchChar, 3).x, -5);
+  hipResourceDesc tooLong = linear(chars);
+  tooLong.res.linear.sizeInBytes += 64;
+  EXPECT_EQ(ask(texture(tooLong), Read::FetchChar, 3).x, -5);
+  EXPECT_EQ(ask(texture(tooLong), Read::FetchChar, 40).x, 0);
   EXPECT_EQ(ask(texture(linear(chars), normalized), Read::FetchFloat, 0).x, -1);
   EXPECT_EQ(ask(texture(linear(chars), normalized), Read::FetchFloat, 2).x, 1);
   EXPECT_EQ(ask(texture(linear(words), normalized), Read::FetchFloat, 1).x, 0.2F);
@@ -298,7 +302,7 @@ TEST_F(Textures, DescriptionsAreCheckedAndKept) {
     return hipCreateTextureObject(&object, &resource, &how, nullptr);
   };
   hipResourceDesc resource = linear(ints);
-  resource.res.linear.sizeInBytes += 4;
+  resource.res.linear.sizeInBytes = 0;
   EXPECT_HIP_ERROR(hipErrorInvalidValue, create(resource, sampling()));
   EXPECT_HIP_ERROR(hipErrorInvalidValue,
                    create(array({4, 0, 0}, counting<int>(4)), sampling(hipFilterModeLinear)));

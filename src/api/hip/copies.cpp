@@ -10,10 +10,10 @@ using core::Copy;
 
 Copy plane(const BoxOrigin& target, const BoxOrigin& source, size_t width, size_t height,
            hipMemcpyKind kind) {
-  require(height == 1 || width <= target.memory.pitch || target.array != nullptr,
-          hipErrorInvalidPitchValue, "the target's pitch is less than the width");
-  require(height == 1 || width <= source.memory.pitch || source.array != nullptr,
-          hipErrorInvalidPitchValue, "the source's pitch is less than the width");
+  require(width <= target.memory.pitch || target.array != nullptr, hipErrorInvalidPitchValue,
+          "the target's pitch is less than the width");
+  require(width <= source.memory.pitch || source.array != nullptr, hipErrorInvalidPitchValue,
+          "the source's pitch is less than the width");
   return {target, source, {width, height, 1}, kind};
 }
 

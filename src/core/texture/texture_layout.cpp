@@ -89,8 +89,11 @@ void TextureLayout::addResource(Context& context, const hipResourceDesc& resourc
     }
     case hipResourceTypeLinear: {
       const auto& linear = resource.res.linear;
-      const size_t width = linear.sizeInBytes / elementBytesOf(linear.desc);
-      require(width <= size_t(device.maxTexture1DLinear),
+      // CUDA takes a size past the allocation's end. Fetches there give zero, as past any end.
+      const auto allocation = address_space::at(linear.devPtr);
+      const size_t room = allocation->size() - allocation->offsetOf(linear.devPtr);
+      const size_t width = std::min(linear.sizeInBytes, room) / elementBytesOf(linear.desc);
+      require(linear.sizeInBytes / elementBytesOf(linear.desc) <= size_t(device.maxTexture1DLinear),
               "the texture is wider than maxTexture1DLinear");
       addMemory(linear.devPtr, linear.desc, width, 1, width * elementBytesOf(linear.desc));
       return;

@@ -10,6 +10,7 @@
 #include "core/module/kernel/target.h"
 #include "support/demangle.h"
 #include "support/log.h"
+#include "support/settings.h"
 
 namespace hipspire::core {
 namespace {
@@ -137,7 +138,7 @@ class DeviceKernel::Builds {
       built->maxWorkGroupSize = built->kernel->info().maxWorkGroupSize;
       if (built->form.isBlockForm()) built->stall = resources.watchForStall(name);
       // Another build could not reach the driver module's constant memory.
-      if (constants == nullptr && Specialiser::isWantedFor(*target, *code_)) {
+      if (constants == nullptr && settings::flag(settings::Specialise, false)) {
         built->specialiser = std::make_unique<Specialiser>(
             BuildSubject{*code_, record, resources.device()}, built->form, *built->kernel);
       }

@@ -33,7 +33,6 @@ class PtxTarget : public Target {
     return built;
   }
 
-  bool gainsBySpecialising() const override { return true; }
   bool passesArgumentBlockByValue() const override { return true; }
 
  private:

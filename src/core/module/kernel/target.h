@@ -35,9 +35,6 @@ class Target {
   /// What a form takes of a block's shared memory for itself.
   virtual size_t ownSharedBytes(const KernelForm& /*form*/) const { return 0; }
 
-  /// Whether builds for a launch's sizes and arguments are known to repay their cost.
-  virtual bool gainsBySpecialising() const { return false; }
-
   /// Whether the whole argument block is one parameter, and not the address of a copy.
   virtual bool passesArgumentBlockByValue() const { return false; }
   /// Set where each block shape has its own build, and the answer depends on none of them. One
