@@ -1,7 +1,7 @@
 // PoCL's CUDA device casts the pointer of each SPIR-V atomic to the generic space, on which its
 // compiler aborts. Its own atomics of OpenCL C 1.2 work, and can be imported by name. Of its two
 // fences one is undefined and the other is a barrier, so NVVM's is imported too. Its frexp
-// has the wrong calling convention, and silently takes the code around it away.
+// has the wrong calling convention, and silently takes the code around it away; its erfc is missing.
 
 #include "compiler/spirv/pocl_cuda.h"
 
@@ -81,8 +81,8 @@ void usePoclCudaBuiltIns(Module& module) {
     StringRef name = builtInName(*call->getCalledFunction());
     if (name.consume_front("Atomic")) {
       passes::replaceAndErase(*call, replacementOf(*call, name));
-    } else if (name == "frexp") {
-      const char* own = call->getType()->isFloatTy() ? "__nv_frexpf" : "__nv_frexp";
+    } else if (name == "frexp" || name == "erfc") {
+      const std::string own = concat("__nv_", name.str(), call->getType()->isFloatTy() ? "f" : "");
       passes::replaceAndErase(*call, callImport(*call, own, to_vector_of<Value*>(call->args())));
     } else if (name == "MemoryBarrier") {
       IRBuilder<> builder(call);

@@ -6,7 +6,7 @@ class Module;
 
 namespace hipspire::compiler {
 
-/// Replaces atomic instructions, fences and frexp with what works on PoCL's CUDA device. The module
+/// Replaces atomic instructions, fences, frexp and erfc with what works on PoCL's CUDA device. The module
 /// must have no generic pointers left.
 void usePoclCudaBuiltIns(llvm::Module& module);
 
