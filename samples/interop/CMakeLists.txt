@@ -13,5 +13,6 @@ elseif(HIPSPIRE_ONEMKL)
 endif()
 hipspire_add_sycl_test(sycl_chip_interop LIBRARIES matrices FLAGS -lOpenCL)
 hipspire_add_sycl_test(sycl_chip_interop_usm LIBRARIES matrices LEVEL_ZERO)
-hipspire_add_sycl_test(hip_sycl_interop LIBRARIES matrices FLAGS ${blas})
+# DPC++'s own kernel for a rounded range is invalid SPIR-V, which the Level Zero test driver refuses.
+hipspire_add_sycl_test(hip_sycl_interop LIBRARIES matrices FLAGS ${blas} -fsycl-range-rounding=disable LEVEL_ZERO)
 hipspire_add_sycl_test(hip_sycl_interop_no_buffers LIBRARIES matrices FLAGS ${blas} LEVEL_ZERO)

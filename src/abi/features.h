@@ -24,8 +24,8 @@ enum class Feature {
   FloatDenormals,  ///< float arithmetic keeps denormals
   MultiInputLink,  ///< the driver links several SPIR-V modules
   GenericPointers,
-  GroupCollectives,  ///< reductions over a work-group
-  SystemScope,       ///< atomics and fences can name the scope of all devices and the host
+  GroupCollectives,    ///< reductions over a work-group
+  SystemScope,         ///< atomics and fences can name the scope of all devices and the host
   AtomicInstructions,  ///< SPIR-V's atomics and fences; only PoCL's CUDA device has a substitute
 };
 
@@ -69,7 +69,8 @@ inline constexpr std::array<std::string_view, 13> kFeatureNames = {"fp64",
                                                                    "multi-input-link",
                                                                    "generic-pointers",
                                                                    "group-collectives",
-                                                                   "system-scope", "atomic-instructions"};
+                                                                   "system-scope",
+                                                                   "atomic-instructions"};
 
 inline FeatureSet FeatureSet::fromNames(const std::vector<std::string>& names) {
   FeatureSet features;

@@ -161,9 +161,10 @@ void setArgument(ze_kernel_handle_t handle, uint32_t index, size_t size, const v
   require(index < kernel->parameters.size(), "a kernel has no such argument",
           ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX);
   Kernel::Parameter& parameter = kernel->parameters[index];
-  const bool fits = parameter.kind == Kind::Pointer
-                        ? size == sizeof(void*)
-                        : size != 0 && (value == nullptr) == (parameter.kind == Kind::Local);
+  // A null value stands for a null pointer, and DPC++ passes any eight bytes of zeros so.
+  const bool fits = parameter.kind == Kind::Local ? size != 0 && value == nullptr
+                    : parameter.kind == Kind::Value && value != nullptr ? size != 0
+                                                                        : size == sizeof(void*);
   require(fits, "an argument does not fit its parameter",
           ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE);
   parameter.size = size;

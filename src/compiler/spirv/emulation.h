@@ -7,7 +7,7 @@
 namespace llvm {
 class Function;
 class Module;
-}
+}  // namespace llvm
 
 namespace hipspire::compiler {
 

@@ -1,7 +1,8 @@
 // PoCL's CUDA device casts the pointer of each SPIR-V atomic to the generic space, on which its
 // compiler aborts. Its own atomics of OpenCL C 1.2 work, and can be imported by name. Of its two
 // fences one is undefined and the other is a barrier, so NVVM's is imported too. Its frexp
-// has the wrong calling convention, and silently takes the code around it away; its erfc is missing.
+// has the wrong calling convention, and silently takes the code around it away; its erfc is
+// missing.
 
 #include "compiler/spirv/pocl_cuda.h"
 
