@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
 
 #include "backend/backend.h"
 #include "core/base/services/launch_resources.h"
+#include "core/module/kernel/kernel_launch.h"
 #include "format/fat_binary.h"
 
 namespace hipspire::core {
@@ -13,15 +13,6 @@ namespace hipspire::core {
 class ModuleCode;
 std::shared_ptr<const ModuleCode> loadModuleCode(format::FatBinary binary);
 const format::FatBinary& binaryOf(const ModuleCode& code);
-
-struct KernelLaunch {
-  Extent grid;
-  Extent block;
-  size_t dynamicSharedBytes = 0;
-  std::span<const std::byte> arguments;  ///< the argument block
-  void* moduleData = nullptr;
-  bool cooperative = false;
-};
 
 /// One kernel on one device: builds it at first use, in the form that the device needs, and binds
 /// launches to that form. Safe for any number of threads.

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/module/kernel/device_kernel.h"
+#include "core/module/kernel/kernel_launch.h"
 #include "core/module/kernel/target.h"
 #include "format/launch_facts.h"
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "support/extent.h"
+
+namespace hipspire::core {
+
+struct KernelLaunch {
+  Extent grid;
+  Extent block;
+  size_t dynamicSharedBytes = 0;
+  std::span<const std::byte> arguments;  ///< the argument block
+  void* moduleData = nullptr;
+  bool cooperative = false;
+};
+
+}  // namespace hipspire::core
