@@ -141,7 +141,7 @@ std::string portablePipeline(int level) {
          legalisingPipeline() +
          ",hipspire-exact-division,hipspire-control-flow,globaldce,hipspire-empty-assembly,"
          "hipspire-check,hipspire-to-spirv,hipspire-null-pointers,function(hipspire-infer-spirv-"
-         "spaces,dce)";
+         "spaces,dce),hipspire-narrow-barriers";
 }
 
 void runPipeline(Module& module, const std::string& pipeline, TargetMachine* target) {

@@ -6,13 +6,15 @@
 #define PASTED(operation, result, operand) __hipspire_edge_##operation##_##result##_##operand
 #define NAME(operation, result, operand) PASTED(operation, result, operand)
 
-// Equal numbers differ at most in the sign of a zero.
+// Equal numbers differ at most in the sign of a zero. A call in an arm of `?:` would be a branch.
 EXPORT real NAME(min, REAL_NAME, REAL_NAME)(real x, real y) {
-  return x == y ? as_real(as_real_bits(x) | as_real_bits(y)) : fmin(x, y);
+  const real least = fmin(x, y);
+  return x == y ? as_real(as_real_bits(x) | as_real_bits(y)) : least;
 }
 
 EXPORT real NAME(max, REAL_NAME, REAL_NAME)(real x, real y) {
-  return x == y ? as_real(as_real_bits(x) & as_real_bits(y)) : fmax(x, y);
+  const real greatest = fmax(x, y);
+  return x == y ? as_real(as_real_bits(x) & as_real_bits(y)) : greatest;
 }
 
 // `end` is the first number past the largest integer. A NaN gives zero from float to a 32-bit

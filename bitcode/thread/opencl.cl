@@ -15,6 +15,7 @@ EXPORT u32 __hipspire_thread_runs_as_loop(void) { return 0; }
 #define ALL_MEMORY (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 EXPORT void __hipspire_thread_barrier(void) { barrier(ALL_MEMORY); }
+EXPORT void __hipspire_thread_barrier_shared(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
 EXPORT void __hipspire_thread_fence(u32 scope) {
   if (scope == kBlockScope) {

@@ -10,6 +10,7 @@
 
 #include "abi/module_record.h"
 #include "llvm_passes/analysis/divergence.h"
+#include "llvm_passes/simt/exits_first.h"
 #include "llvm_passes/simt/implicit_synchronisation.h"
 #include "llvm_passes/support/imports.h"
 
@@ -47,13 +48,24 @@ const Value* awaitedBy(const Instruction& instruction) {
   return isActive ? nullptr : mask;
 }
 
+/// Whether lanes that come to a warp operation together have one mask, which so names them all. It
+/// is a constant, or a loop narrows it by `mask = __ballot_sync(mask, ...)`.
+bool hasCommonMask(const Instruction& instruction) {
+  const Value* mask = awaitedBy(instruction);
+  const auto* narrowed = dyn_cast_or_null<PHINode>(mask);
+  if (narrowed == nullptr) return isa_and_nonnull<Constant>(mask);
+  return calleeName(instruction) == kBallot && narrowed->getNumIncomingValues() == 2 &&
+         is_contained(narrowed->incoming_values(), &instruction) &&
+         any_of(narrowed->incoming_values(), IsaPred<Constant>);
+}
+
 /// Whether all lanes that are active at a warp operation get one result.
 bool isSameForLanes(const Value& value) {
   StringRef name = nameOf(&value);
   if (name == kActiveMask || name == kBarrierCount) return true;
   if (!name.consume_front("__hipspire_warp_")) return false;
   const auto& call = cast<CallInst>(value);
-  if (awaitedBy(call) != nullptr && !isa<Constant>(awaitedBy(call))) return false;
+  if (awaitedBy(call) != nullptr && !hasCommonMask(call)) return false;
   if (name == "shuffle") {
     return isa<Constant>(call.getOperand(2)) &&
            match(call.getOperand(3), m_SpecificInt(abi::kWarpSize));
@@ -98,15 +110,19 @@ bool publishes(const Instruction& instruction) {
          !computesFromOperands(cast<CallInst>(instruction));
 }
 
-/// What matches, of all that can run from `start` on before `end` and before a barrier.
-Instructions findFrom(const BasicBlock* start, const BasicBlock* end,
-                      function_ref<bool(const Instruction&)> matches) {
+bool yields(const Instruction& instruction) { return calleeName(instruction) == kYield; }
+
+using Test = function_ref<bool(const Instruction&)>;
+
+/// What matches, of all that can run from `start` on before `end` and before what holds a lane.
+Instructions findFrom(const BasicBlock* start, const BasicBlock* end, Test matches,
+                      Test holds = isBarrier) {
   Instructions found;
   SmallPtrSet<const BasicBlock*, 16> seen{end};
   for (SmallVector<const BasicBlock*> pending{start}; !pending.empty();) {
     const BasicBlock* block = pending.pop_back_val();
     if (!seen.insert(block).second) continue;
-    const auto barrier = find_if(*block, isBarrier);
+    const auto barrier = find_if(*block, holds);
     for (const Instruction& instruction : make_range(block->begin(), barrier)) {
       if (matches(instruction)) found.insert(&instruction);
     }
@@ -117,9 +133,9 @@ Instructions findFrom(const BasicBlock* start, const BasicBlock* end,
 
 class Branches {
  public:
-  explicit Branches(Function& kernel) : before_(kernel), after_(kernel) {}
+  explicit Branches(Function& kernel) : before_(kernel), after_(kernel), loops_(before_) {}
 
-  StringRef obstacleAt(const BasicBlock& block) const {
+  StringRef obstacleAt(const BasicBlock& block, Convergence& result) const {
     if (hasOneLane(block)) return {};
     const BasicBlock* join = after_.getNode(&block)->getIDom()->getBlock();
     const SmallSetVector<const BasicBlock*, 2> sides(succ_begin(&block), succ_end(&block));
@@ -129,8 +145,7 @@ class Branches {
         const Value* mask = awaitedBy(*meeting);
         return mask != nullptr && !namesSide(mask, block, side);
       });
-      const bool polls =
-          !findFrom(side, join, [](auto& each) { return calleeName(each) == kYield; }).empty();
+      const bool polls = !findFrom(side, join, yields).empty();
       for (const BasicBlock* other : sides) {
         if (other == side || (meetings.empty() && !polls)) continue;
         const auto reaches = [&](const BasicBlock* end, auto test) {
@@ -140,14 +155,38 @@ class Branches {
           return "lanes come to a warp operation by ways that have not joined";
         if (waits && reaches(nullptr, [](auto& each) { return awaitedBy(each) != nullptr; }))
           return "a warp operation may wait for lanes that took another branch";
-        if (polls && reaches(nullptr, publishes))
+        if (!polls || !publishesAlone(block, other)) continue;
+        if (!canLeaveFirst(block, side, other))
           return "a lane may poll for what another lane of its warp writes";
+        result.starvingLoops.insert(loops_.getLoopFor(&block)->getHeader());
       }
     }
     return {};
   }
 
  private:
+  /// Whether CUDA lets the lanes on one side of a branch publish before the others have caught up.
+  bool publishesAlone(const BasicBlock& block, const BasicBlock* side) const {
+    const auto waitsForOthers = [&](const Instruction& each) {
+      return isBarrier(each) || (hasCommonMask(each) && after_.dominates(each.getParent(), &block));
+    };
+    return !findFrom(side, nullptr, publishes, waitsForOthers).empty();
+  }
+
+  /// Whether the branch leaves a loop, and those who stay end their round without polling.
+  bool canLeaveFirst(const BasicBlock& block, const BasicBlock* staying,
+                     const BasicBlock* leaving) const {
+    const Loop* loop = loops_.getLoopFor(&block);
+    if (loop == nullptr || !loop->contains(staying) || loop->contains(leaving)) return false;
+    const auto pollsWithinRound = [&](const Instruction& each) {
+      return yields(each) && loops_.getLoopFor(each.getParent()) != loop;
+    };
+    // All lanes must come to a barrier in the loop in the same round.
+    return none_of(loop->blocks(), [](const BasicBlock* each) { return any_of(*each, isBarrier); }) &&
+           findFrom(staying, loop->getHeader(), pollsWithinRound).empty() &&
+           continuationOf(*loop).has_value();
+  }
+
   /// Whether a mask is the ballot of the very condition that leads to this side.
   static bool namesSide(const Value* mask, const BasicBlock& block, const BasicBlock* side) {
     const auto* branch = dyn_cast<BranchInst>(block.getTerminator());
@@ -178,6 +217,7 @@ class Branches {
 
   DominatorTree before_;
   PostDominatorTree after_;
+  LoopInfo loops_;
 };
 
 }  // namespace
@@ -196,7 +236,7 @@ Convergence analyseConvergence(Function& kernel) {
   for (const Instruction& point : make_filter_range(instructions(kernel), isSynchronisation)) {
     if (isBarrier(point)) {
       if (inBlock.guards(point.getParent())) return {"some threads may not reach a barrier"};
-    } else if (calleeName(point) == kYield) {
+    } else if (yields(point)) {
       result.hasPollingLoop = true;
     } else if (meetsLanes(point)) {
       result.splitsWarps |= inWarp.guards(point.getParent());
@@ -207,7 +247,7 @@ Convergence analyseConvergence(Function& kernel) {
   const Branches branches(kernel);
   for (const BasicBlock& block : kernel) {
     if (result.obstacle.empty() && inWarp.steers(&block))
-      result.obstacle = branches.obstacleAt(block);
+      result.obstacle = branches.obstacleAt(block, result);
   }
   return result;
 }

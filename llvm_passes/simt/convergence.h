@@ -11,6 +11,8 @@ struct Convergence {
   bool hasPollingLoop = false;
   /// Whether a branch can keep some lanes of a warp from a warp operation.
   bool splitsWarps = false;
+  /// The headers of the polling loops that are right only after `runExitsFirst`.
+  llvm::SmallSetVector<llvm::BasicBlock*, 2> starvingLoops{};
 };
 
 /// The kernel has its indices from `__block_warp` and `__block_lane`, and still calls the imports

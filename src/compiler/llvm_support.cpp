@@ -175,6 +175,7 @@ std::unique_ptr<llvm::Module> fromSpirv(const std::string& spirv, llvm::LLVMCont
       instruction.setMetadata("spirv.Decorations", nullptr);
     }
   }
+  runPasses(*module, "hipspire-widen-barriers");
   return module;
 }
 

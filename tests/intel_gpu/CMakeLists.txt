@@ -27,5 +27,5 @@ add_intel_gpu_test(pvc HIPSPIRE_LINKER=in-process intel_gpu_modules pvc "${progr
 
 add_test(NAME subgroup_forms COMMAND intel_gpu_modules forms "${programs}/subgroups_test")
 set_tests_properties(subgroup_forms PROPERTIES
-  PASS_REGULAR_EXPRESSION "4 of 6 kernels avoid the block form"
+  PASS_REGULAR_EXPRESSION "6 of 8 kernels avoid the block form"
   FAIL_REGULAR_EXPRESSION "block form: [^\n]*OnSubgroups;subgroups: [^\n]*InBlockForm")

@@ -18,7 +18,7 @@ hipspire_add_program(warps_test
 hipspire_add_device_test(warps_test)
 
 hipspire_add_program(subgroups_test SOURCES subgroups_test.hip LIBRARIES GTest::gtest_main)
-hipspire_add_device_test(subgroups_test ENVIRONMENT HIPSPIRE_BLOCK_FORM=avoid)
+hipspire_add_device_test(subgroups_test ENVIRONMENT HIPSPIRE_BLOCK_FORM=subgroups)
 
 # The ways that other kinds of device take. The cpu backend has no block form.
 hipspire_add_device_test(warps_test_parallel PROGRAM warps_test

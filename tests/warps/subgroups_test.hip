@@ -66,6 +66,60 @@ TEST(Subgroups, LanesSeeEachOthersPlainSharedStoresInOrder) {
   expectLogs<plainTreeOnSubgroups>(32, [](unsigned, Log& log) { log(sumOfRange(0, 32)); });
 }
 
+__device__ void lockOnSubgroups(unsigned thread, Log& log) {
+  __shared__ unsigned lock;
+  __shared__ unsigned total;
+  if (thread == 0) lock = total = 0;
+  __syncthreads();
+  unsigned share = thread;
+  if (thread % 5 != 0) {
+    while (atomicCAS(&lock, 0, 1) != 0) {
+    }
+    __threadfence_block();
+    total += share;
+    share *= 3;
+    __threadfence_block();
+    atomicExch(&lock, 0);
+  }
+  __syncthreads();
+  log(total, share);
+}
+
+TEST(Subgroups, LanesContendForALock) {
+  expectLogs<lockOnSubgroups>(40, [](unsigned thread, Log& log) {
+    log(sumOfRange(0, 40) - 5 * sumOfRange(0, 8), thread % 5 != 0 ? 3 * thread : thread);
+  });
+}
+
+__device__ unsigned cellsOfBlock[2][65];
+
+/// A decoupled look-back, as in a radix sort: each cell holds its own count, or the sum so far.
+__device__ void lookBackOnSubgroups(unsigned thread, Log& log) {
+  constexpr unsigned kIsSum = 1U << 31;
+  volatile unsigned* cells = cellsOfBlock[blockIdx.x];
+  if (thread == 0) cells[0] = kIsSum;
+  cells[thread + 1] = thread % 4 == 3 ? kIsSum | sumOfRange(0, thread + 2) : thread + 1;
+  __syncthreads();
+  unsigned sum = thread + 1;
+  unsigned mask = kAllLanes;
+  for (unsigned cell = thread;; --cell) {
+    unsigned seen = 0;
+    while (seen == 0) seen = cells[cell];
+    sum += seen & ~kIsSum;
+    mask = __ballot_sync(mask, seen < kIsSum);
+    if (seen >= kIsSum) break;
+  }
+  cells[thread + 1] = kIsSum | sum;
+  __syncthreads();
+  log(sum, cells[64 - thread] & ~kIsSum);
+}
+
+TEST(Subgroups, LanesLookBackOverDifferentDistances) {
+  expectLogs<lookBackOnSubgroups>(64, [](unsigned thread, Log& log) {
+    log(sumOfRange(0, thread + 2), sumOfRange(0, 65 - thread));
+  });
+}
+
 __device__ void twoSitesInBlockForm(unsigned thread, Log& log) {
   if (thread % 2 == 0) {
     log(__shfl_xor_sync(kAllLanes, thread, 1));

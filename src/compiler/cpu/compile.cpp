@@ -196,8 +196,8 @@ void lowerForCpu(Module& module, const format::FatBinary& binary,
   module.setDataLayout(target.createDataLayout());
   enlargeStacks(module, request.stackBytes);
   runPasses(module,
-            "hipspire-native-edge-cases,hipspire-plain-conversions,function(lower-switch,fix-"
-            "irreducible)");
+            "hipspire-widen-barriers,hipspire-native-edge-cases,hipspire-plain-conversions,"
+            "function(lower-switch,fix-irreducible)");
   vectorise::followNvidiaArithmetic(module);
   vectorise::stepGridStrideLoops(*module.getFunction(record.name));
   linkDeviceLibrary(module);

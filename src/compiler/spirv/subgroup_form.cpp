@@ -6,6 +6,7 @@
 #include "compiler/llvm_support.h"
 #include "compiler/spirv/flat_block.h"
 #include "llvm_passes/simt/convergence.h"
+#include "llvm_passes/simt/exits_first.h"
 #include "llvm_passes/support/imports.h"
 
 using namespace llvm;
@@ -59,13 +60,14 @@ std::string lowerToSubgroupForm(Module& module, Extent block, bool warpsProgress
   if (!convergence.obstacle.empty()) return convergence.obstacle.str();
   if (convergence.hasPollingLoop && !warpsProgress)
     return "it polls, and the device runs one subgroup at a time";
+  for (BasicBlock* header : convergence.starvingLoops) passes::runExitsFirst(*header);
 
   runPasses(module, "always-inline,globaldce");
   replaceCalls(module, "__block_has_whole_warps",
                !convergence.splitsWarps && block.volume() % kWarpSize == 0);
   takeIndicesFromWorkItem(module);
   runPasses(module, "function(sroa,instsimplify,simplifycfg,early-cse,adce),globaldce");
-  legaliseAgain(module, "");
+  legaliseAgain(module, "hipspire-narrow-barriers,");
   return {};
 }
 

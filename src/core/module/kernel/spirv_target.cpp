@@ -69,15 +69,15 @@ class SpirvTarget : public Target {
 
  private:
   Kind blockFormKind() const {
-    if (setting_ == "auto" || setting_ == "avoid")
-      return isCpu() ? Kind::SerialBlock : Kind::ParallelBlock;
-    return setting_ == "serial" ? Kind::SerialBlock : Kind::ParallelBlock;
+    if (isBlockFormAsked()) return setting_ == "serial" ? Kind::SerialBlock : Kind::ParallelBlock;
+    return isCpu() ? Kind::SerialBlock : Kind::ParallelBlock;
   }
 
+  bool isBlockFormAsked() const { return setting_ == "serial" || setting_ == "parallel"; }
   bool isCpu() const { return device_.type == backend::DeviceType::Cpu; }
 
   /// A CPU's subgroups would be right too, but the serial form is several times as fast.
-  bool prefersSubgroups() const { return setting_ == "avoid" || (setting_ == "auto" && !isCpu()); }
+  bool prefersSubgroups() const { return setting_ == "auto" ? !isCpu() : !isBlockFormAsked(); }
 
   /// A driver that cannot compile a barrier in a branch cannot compile a shuffle there either.
   bool triesSubgroups() const {
@@ -88,7 +88,7 @@ class SpirvTarget : public Target {
   bool isNativeRight(Extent block) const {
     const Synchronisation synchronisation = kernel_.synchronisation;
     if (synchronisation == Synchronisation::None) return true;
-    if (setting_ == "serial" || setting_ == "parallel") return false;
+    if (isBlockFormAsked()) return false;
     if (synchronisation == Synchronisation::NestedBarriers) return !device_.breaksNestedBarriers;
     if (synchronisation != Synchronisation::UniformWarps)
       return synchronisation != Synchronisation::Divergent;
@@ -106,7 +106,7 @@ class SpirvTarget : public Target {
     const spirv::Module& portable = subject_.code.spirv();
     if (form == KernelForm()) return portable.sliceKernel(kernel_.name, subgroupSizeOf(form));
     KernelForm asked = form;
-    asked.warpsProgress = !isCpu();
+    asked.warpsProgress = !isCpu() || setting_ == "subgroups";
     const std::string lowered = lower(portable.sliceKernel(kernel_.name).binary, kernel_, asked, 0,
                                       format::Cache::fromSettings());
     if (lowered.empty()) return std::nullopt;
