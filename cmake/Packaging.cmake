@@ -61,6 +61,13 @@ file(CONFIGURE OUTPUT "${tree}/${toolkit}/version.json"
 foreach(package cccl cub libcudacxx thrust)
   file(COPY "${HIPSPIRE_TOOLCHAIN}/lib/cmake/${package}" DESTINATION "${tree}/${toolkit}/lib64/cmake")
 endforeach()
+# Unlike cucc, a host compiler does not look in include/compat by itself.
+set(config "${tree}/${toolkit}/lib64/cmake/libcudacxx/libcudacxx-config.cmake")
+file(READ "${HIPSPIRE_TOOLCHAIN}/lib/cmake/libcudacxx/libcudacxx-config.cmake" text)
+file(WRITE "${config}" "${text}" [[
+target_compile_options(_libcudacxx_libcudacxx INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include "${_libcudacxx_INCLUDE_DIR}/compat/namespaces.h">")
+]])
 # Meson links the libraries of this folder by their paths, and gives its programs no run path.
 set(targets ${toolkit}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux)
 if(IS_SYMLINK "${tree}/${targets}/lib") # in a build tree of an earlier release

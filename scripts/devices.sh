@@ -75,7 +75,7 @@ pick_device() {
       mkdir -p "$rusticl_root/vendors"
       echo libRusticlOpenCL.so.1 >"$rusticl_root/vendors/rusticl.icd"
       export CHIP_BE=opencl OCL_ICD_VENDORS=$rusticl_root/vendors
-      export RUSTICL_ENABLE=llvmpipe RUSTICL_FEATURES=fp64
+      export RUSTICL_ENABLE=llvmpipe
       # shellcheck disable=SC2034 # ./dev starts programs through it
       launcher=("$root/scripts/with_newer_system" "$rusticl_root")
       ;;

@@ -182,7 +182,8 @@ class Branches {
       return yields(each) && loops_.getLoopFor(each.getParent()) != loop;
     };
     // All lanes must come to a barrier in the loop in the same round.
-    return none_of(loop->blocks(), [](const BasicBlock* each) { return any_of(*each, isBarrier); }) &&
+    return none_of(loop->blocks(),
+                   [](const BasicBlock* each) { return any_of(*each, isBarrier); }) &&
            findFrom(staying, loop->getHeader(), pollsWithinRound).empty() &&
            continuationOf(*loop).has_value();
   }

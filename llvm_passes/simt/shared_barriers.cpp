@@ -33,7 +33,8 @@ bool followsGlobalAccess(const Instruction& barrier) {
   for (SmallVector<const Instruction*> pending{&barrier}; !pending.empty();) {
     const Instruction* last = pending.pop_back_val();
     const Instruction* earlier = last->getPrevNode();
-    for (; earlier != nullptr && calleeName(*earlier) != kBarrier; earlier = earlier->getPrevNode()) {
+    for (; earlier != nullptr && calleeName(*earlier) != kBarrier;
+         earlier = earlier->getPrevNode()) {
       if (mayAccessGlobalMemory(*earlier)) return true;
     }
     if (earlier != nullptr) continue;

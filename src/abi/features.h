@@ -27,6 +27,7 @@ enum class Feature {
   GroupCollectives,    ///< reductions over a work-group
   SystemScope,         ///< atomics and fences can name the scope of all devices and the host
   AtomicInstructions,  ///< SPIR-V's atomics and fences; only PoCL's CUDA device has a substitute
+  SoundBranches,       ///< a branch that is not taken has no effect, which only llvmpipe gets wrong
 };
 
 class FeatureSet {
@@ -58,7 +59,7 @@ class FeatureSet {
 };
 
 // In the order of the enum. Fat binaries store these names.
-inline constexpr std::array<std::string_view, 13> kFeatureNames = {"fp64",
+inline constexpr std::array<std::string_view, 14> kFeatureNames = {"fp64",
                                                                    "fp16",
                                                                    "int64-atomics",
                                                                    "float-atomics",
@@ -70,7 +71,8 @@ inline constexpr std::array<std::string_view, 13> kFeatureNames = {"fp64",
                                                                    "generic-pointers",
                                                                    "group-collectives",
                                                                    "system-scope",
-                                                                   "atomic-instructions"};
+                                                                   "atomic-instructions",
+                                                                   "sound-branches"};
 
 inline FeatureSet FeatureSet::fromNames(const std::vector<std::string>& names) {
   FeatureSet features;

@@ -55,6 +55,7 @@ void advisePocl() {
 
 Quirks quirksOf(std::string_view driver, uint32_t vendor, bool isGpu) {
   if (driver == kPoclName && isGpu) return kPoclCuda;
+  if (driver == "rusticl" && !isGpu) return {.isLlvmpipe = true};
   for (const Entry& entry : kTable) {
     if (entry.driver == driver) return entry.quirks;
   }

@@ -35,10 +35,11 @@ hipspire_add_program(hipspire-math SHARED RELEASED
     common/context.cpp common/host_task.cpp common/numbers.cpp common/nvidia.cpp
     common/openblas.cpp common/status.cpp
     blas/factorisations.cpp blas/handle.cpp blas/level1.cpp blas/level2.cpp blas/level3.cpp
-    blas/lt.cpp blas/operations.cpp
+    blas/lt.cpp blas/operations.cpp blas/rocblas.cpp
     blas/gemm_kernels.hip blas/matrix_kernels.hip blas/vector_kernels.hip
     fft/plan.cpp fft/transform.cpp fft/fft_kernels.hip
     rand/generator.cpp rand/sobol.cpp rand/rand_kernels.hip
+    signal/arithmetic.hip
     solver/factorisations.cpp solver/spectra.cpp
     sparse/conversions.cpp sparse/descriptors.cpp sparse/pattern.cpp sparse/products.cpp
     sparse/triangles.cpp sparse/bands.cpp sparse/sparse_kernels.hip
@@ -74,11 +75,11 @@ function(add_library_names folder)
 endfunction()
 
 add_library_names(libexec/hipspire/cuda/lib64 libcublas.so.12 libcublasLt.so.12
-  libcufft.so.11 libcurand.so.10 libcusolver.so.11 libcusparse.so.12)
+  libcufft.so.11 libcurand.so.10 libcusolver.so.11 libcusparse.so.12 libnppc.so.12 libnpps.so.12)
 # Makefiles link it because NVIDIA's cuSOLVER and cuSPARSE need it. Its own API is not here.
 add_library_names(libexec/hipspire/cuda/lib64 libnvJitLink.so)
 add_library_names(libexec/hipspire/rocm/lib libhipblas.so.3 libhipfft.so.0 libhiprand.so.1
-  libhipsolver.so.1 libhipsparse.so.4)
+  libhipsolver.so.1 libhipsparse.so.4 librocblas.so.5 librocrand.so.1)
 
 include(CMakePackageConfigHelpers)
 
@@ -96,9 +97,8 @@ add_rocm_package(hipfft 1.0.20 hip::hipfft libhipspire-math.so)
 add_rocm_package(hiprand 3.0.0 hip::hiprand libhipspire-math.so)
 add_rocm_package(hipsolver 3.0.0 roc::hipsolver libhipspire-math.so)
 add_rocm_package(hipsparse 4.0.0 roc::hipsparse libhipspire-math.so)
-# Projects link these beside hipBLAS and hipRAND, which rest on them in ROCm. Their own APIs are not here.
-add_rocm_package(rocblas 5.0.0 roc::rocblas)
-add_rocm_package(rocrand 4.0.0 roc::rocrand)
+add_rocm_package(rocblas 5.0.0 roc::rocblas libhipspire-math.so)
+add_rocm_package(rocrand 4.0.0 roc::rocrand libhipspire-math.so)
 # These are headers over CCCL.
 add_rocm_package(hipcub 4.0.0 hip::hipcub)
 add_rocm_package(rocprim 4.0.0 roc::rocprim)

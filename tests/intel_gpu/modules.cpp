@@ -63,9 +63,9 @@ Compiler offlineCompiler(const std::string& target) {
   using enum Feature;
   backend::DeviceInfo info;
   info.name = target;
-  info.features = {Float16,       Int64Atomics,      FloatAtomics,    Subgroups,
-                   ExactDivision, FloatDenormals,    GenericPointers, GroupCollectives,
-                   SystemScope,   AtomicInstructions};
+  info.features = {Float16,       Int64Atomics,       FloatAtomics,    Subgroups,
+                   ExactDivision, FloatDenormals,     GenericPointers, GroupCollectives,
+                   SystemScope,   AtomicInstructions, SoundBranches};
   info.cachesVolatileAccesses = true;
   info.features.set(Float64, target == "pvc");
   info.features.set(DoubleAtomics, target == "pvc");

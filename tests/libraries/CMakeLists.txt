@@ -1,6 +1,6 @@
 hipspire_add_program(math_library_tests
-  SOURCES dense.cpp blas_matrix_test.cpp blas_vector_test.cpp fft_test.cpp rand_test.cu
-          solver_test.cpp sparse_test.cpp
+  SOURCES dense.cpp blas_matrix_test.cpp blas_vector_test.cpp fft_test.cpp
+          other_names_test.cpp rand_test.cu solver_test.cpp sparse_test.cpp
   LIBRARIES hipspire-math GTest::gtest_main)
 # Only the references need to be fast.
 target_compile_options(math_library_tests PRIVATE -O0)

@@ -124,10 +124,12 @@ DeviceInfo describeHost() {
   info.type = DeviceType::Cpu;
   info.codeFormat = CodeFormat::HostObject;
   info.instructionSet = instructionSet();
-  info.features = {Feature::Float64,           Feature::Int64Atomics,     Feature::FloatAtomics,
-                   Feature::DoubleAtomics,     Feature::ExactDivision,    Feature::FloatDenormals,
-                   Feature::GenericPointers,   Feature::GroupCollectives, Feature::SystemScope,
-                   Feature::AtomicInstructions};
+  info.features = {Feature::Float64,         Feature::Int64Atomics,
+                   Feature::FloatAtomics,    Feature::DoubleAtomics,
+                   Feature::ExactDivision,   Feature::FloatDenormals,
+                   Feature::GenericPointers, Feature::GroupCollectives,
+                   Feature::SystemScope,     Feature::AtomicInstructions,
+                   Feature::SoundBranches};
   info.computeUnits = usableCores();
   info.clockKilohertz = baseMegahertz() * 1000;
   info.maxWorkGroupSize = info.maxWorkItemsPerComputeUnit = kLargestBlock;

@@ -188,7 +188,7 @@ class Reader {
     const bool float64 = hasAll(code.flags, ZE_DEVICE_MODULE_FLAG_FP64);
     FeatureSet& features = info_.features;
     features = {Feature::GenericPointers, Feature::GroupCollectives, Feature::SystemScope,
-                Feature::AtomicInstructions};
+                Feature::AtomicInstructions, Feature::SoundBranches};
     features.set(Feature::Float64, float64);
     features.set(Feature::Float16, hasAll(code.flags, ZE_DEVICE_MODULE_FLAG_FP16));
     features.set(Feature::Int64Atomics, hasAll(code.flags, ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS));

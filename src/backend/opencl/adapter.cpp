@@ -125,6 +125,7 @@ void readSpirvTarget(cl_device_id device, bool liftsSizeLimit, DeviceInfo& info)
   };
   FeatureSet& features = info.features;
   features.set(Feature::AtomicInstructions);
+  features.set(Feature::SoundBranches);
   features.set(Feature::GenericPointers, keeps(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT));
   features.set(Feature::GroupCollectives, keeps(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT));
   features.set(Feature::SystemScope,
@@ -213,6 +214,8 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
     device.info.features = device.info.features.without(
         {GenericPointers, AtomicInstructions, FloatDenormals, Float16});
   }
+  if (device.quirks.isLlvmpipe)
+    device.info.features = device.info.features.without({Feature::SoundBranches, Feature::Float64});
   if (device.strategy) readSharing(id, *device.strategy, device.info);
   device.whyUnusable = findWhyUnusable(device);
   return device;

@@ -280,6 +280,7 @@ class Action : public PluginASTAction {
     const LangOptions& language = compiler.getLangOpts();
     if (!language.CUDAIsDevice) options.PassBuilderCallbacks.emplace_back(foldLongDoubleCalls);
     if (!language.CUDA) return keepUnionsWhole();
+    if (!language.CUDAIsDevice) options.PassBuilderCallbacks.emplace_back(redirectKernelCalls);
     auto agreement = std::make_unique<Agreement>(path_);
     if (!language.CUDAIsDevice && !path_.empty()) {
       options.ClearASTBeforeBackend = false;

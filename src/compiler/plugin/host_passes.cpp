@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -104,7 +105,54 @@ struct VisitRegisteredKernels : PassInfoMixin<VisitRegisteredKernels> {
   std::function<void(std::string_view)> visit;
 };
 
+struct RedirectKernelCalls : PassInfoMixin<RedirectKernelCalls> {
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager& /*analyses*/) {
+    const Function* registration = module.getFunction("__hipRegisterFunction");
+    if (registration == nullptr) return PreservedAnalyses::all();
+    DenseMap<const Type*, SmallVector<GlobalVariable*>> handles;
+    for (const User* call : registration->users()) {
+      auto* handle = dyn_cast<GlobalVariable>(call->getOperand(1));
+      if (handle == nullptr || !handle->hasInitializer() || !isPassedOn(*handle)) continue;
+      if (const auto* stub = dyn_cast<Function>(handle->getInitializer()))
+        handles[stub->getFunctionType()].push_back(handle);
+    }
+    if (handles.empty()) return PreservedAnalyses::all();
+    for (Function& function : module) {
+      for (Instruction& instruction : instructions(function)) {
+        auto* call = dyn_cast<CallBase>(&instruction);
+        if (call != nullptr && call->isIndirectCall())
+          redirect(*call, handles.lookup(call->getFunctionType()));
+      }
+    }
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  /// Whether code of this file can come to hold it as a function pointer.
+  static bool isPassedOn(const GlobalVariable& handle) {
+    return any_of(handle.users(), [](const User* user) {
+      const auto* call = dyn_cast<CallBase>(user);
+      const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+      return callee == nullptr ? !isa<LoadInst>(user) : !callee->isDeclaration();
+    });
+  }
+
+  static void redirect(CallBase& call, ArrayRef<GlobalVariable*> handles) {
+    IRBuilder<> builder(&call);
+    Value* callee = call.getCalledOperand();
+    for (GlobalVariable* handle : handles) {
+      call.setCalledOperand(builder.CreateSelect(
+          builder.CreateICmpEQ(callee, handle), handle->getInitializer(), call.getCalledOperand()));
+    }
+  }
+};
+
 }  // namespace
+
+void redirectKernelCalls(PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager& passes, OptimizationLevel) { passes.addPass(RedirectKernelCalls()); });
+}
 
 void foldLongDoubleCalls(PassBuilder& builder) {
   builder.registerPeepholeEPCallback([](FunctionPassManager& passes, OptimizationLevel) {

@@ -14,6 +14,10 @@ namespace hipspire::plugin {
 /// it: each number from a real distribution of <random> would otherwise call logl twice.
 void foldLongDoubleCalls(llvm::PassBuilder& builder);
 
+/// Under nvcc a kernel's address is that of its stub, and a plain call through it is a launch that
+/// fails. Here it is that of a variable, so such a call goes to the stub instead of crashing.
+void redirectKernelCalls(llvm::PassBuilder& builder);
+
 /// Calls `visit` with the device's name of each kernel that the object registers.
 void visitRegisteredKernels(llvm::PassBuilder& builder,
                             const std::function<void(std::string_view)>& visit);

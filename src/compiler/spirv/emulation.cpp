@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/llvm_support.h"
+#include "compiler/spirv/llvmpipe.h"
 #include "compiler/spirv/pocl_cuda.h"
 #include "llvm_passes/support/ir.h"
 #include "support/error.h"
@@ -129,6 +130,7 @@ void emulateFeatures(Module& module, FeatureSet absent) {
               "hipspire-generic-pointers,function(instsimplify,early-cse,adce)");
   }
   if (absent.has(Feature::AtomicInstructions)) usePoclCudaBuiltIns(module);
+  if (absent.has(Feature::SoundBranches)) avoidLlvmpipeFaults(module);
   // The translator can make invalid merge instructions of a loop's metadata.
   for (Instruction* instruction : passes::collect(module))
     instruction->setMetadata(LLVMContext::MD_loop, nullptr);

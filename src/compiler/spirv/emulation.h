@@ -15,7 +15,7 @@ namespace hipspire::compiler {
 llvm::StringRef builtInName(const llvm::Function& function);
 
 /// Rewrites a kernel that is linked with its device library so that it needs none of `absent`, of
-/// Float64, GenericPointers, SystemScope and AtomicInstructions.
+/// Float64, GenericPointers, SystemScope, AtomicInstructions and SoundBranches.
 void emulateFeatures(llvm::Module& module, FeatureSet absent);
 
 }  // namespace hipspire::compiler

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import rocblas
 from table import Enum, Function, Parameter, Section, Table, read_tables
 
 NOTICE = "// Generated from a table in src/libraries/tables.\n"
@@ -323,6 +324,13 @@ def main() -> None:
             ):
                 for name, text in files:
                     write(Path(folder) / name, NOTICE + text)
+        declarations, definitions = rocblas.files(
+            next(table for table in TABLES if table.stem == "cublas"),
+            lambda function, each: with_precision(function, each.type),
+            for_hip,
+        )
+        write(Path(paths[0]) / "rocblas.inc", NOTICE + declarations)
+        write(Path(paths[1]) / "rocblas/entries.inc", NOTICE + definitions)
     elif verb == "page":
         write(Path(paths[0]), page())
     elif Path(paths[0]).read_text() != page():

@@ -115,7 +115,7 @@ class SpirvTarget : public Target {
 
   /// The features that the kernel may use, the device lacks, and hipspire-lower can do without.
   FeatureSet featuresToEmulate(const spirv::Names& imports) const {
-    FeatureSet used{Feature::GenericPointers, Feature::AtomicInstructions};
+    FeatureSet used{Feature::GenericPointers, Feature::AtomicInstructions, Feature::SoundBranches};
     used.set(Feature::Float64, kernel_.features.has(Feature::Float64));
     used.set(Feature::SystemScope, std::ranges::any_of(imports, [](const std::string& import) {
                return import.starts_with("__hipspire_atomic_") ||

@@ -3,16 +3,7 @@
 #pragma once
 #pragma GCC system_header
 
-// These words would be expanded in the names of the inline namespaces, which in CUDA 12.4 they are
-// not.
-#if defined(THRUST) || defined(SM) || defined(NS)
-#define THRUST_DISABLE_ABI_NAMESPACE
-#define THRUST_IGNORE_ABI_NAMESPACE_ERROR
-#endif
-#if defined(CUB) || defined(SM)
-#define CUB_DISABLE_NAMESPACE_MAGIC
-#define CUB_IGNORE_NAMESPACE_MAGIC_ERROR
-#endif
+#include "../../../namespaces.h"
 
 #if defined(__HIP__)
 #include <hipspire/cuda/cccl.h>
