@@ -66,7 +66,7 @@ set(config "${tree}/${toolkit}/lib64/cmake/libcudacxx/libcudacxx-config.cmake")
 file(READ "${HIPSPIRE_TOOLCHAIN}/lib/cmake/libcudacxx/libcudacxx-config.cmake" text)
 file(WRITE "${config}" "${text}" [[
 target_compile_options(_libcudacxx_libcudacxx INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include "${_libcudacxx_INCLUDE_DIR}/compat/namespaces.h">")
+  "$<$<COMPILE_LANGUAGE:CXX>:-include${_libcudacxx_INCLUDE_DIR}/compat/namespaces.h>")
 ]])
 # Meson links the libraries of this folder by their paths, and gives its programs no run path.
 set(targets ${toolkit}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux)

@@ -80,7 +80,6 @@ BINARY(remainder, double)
 
 PRIVATE real exp(real x);
 PRIVATE real log(real x);
-PRIVATE real erfc(real x);
 
 PRIVATE real rsqrt(real x) { return 1 / sqrt(x); }
 
@@ -95,8 +94,3 @@ PRIVATE real frexp(real x, int* exponent) {
 #include "bitcode/math/elementary.h"
 #include "bitcode/math/error_function.h"
 #include "bitcode/math/trigonometry.h"
-
-PRIVATE real erfc(real x) {
-  if (x < REAL(0.5)) return 1 - IMPORT(erf)(x);
-  return timesExpOfSquare(scaledErfc(x), -1, x);
-}

@@ -87,7 +87,6 @@ FROM_SLEEF(atanh, u10)
 FROM_SLEEF(cbrt, u10)
 FROM_SLEEF(cos, u10)
 #if FRACTION_BITS > 23
-FROM_SLEEF(erfc, u15)
 FROM_SLEEF(exp, u10)
 FROM_SLEEF(log, u10)
 #endif

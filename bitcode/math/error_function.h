@@ -18,6 +18,15 @@ PRIVATE real scaledErfc(real x) {
   return x < 8 ? erfcxNear(x) : quotient(erfcxFar(1 / (x * x)), x);
 }
 
+// A driver's is faster for floats, but the software doubles have none.
+real IMPORT(erfc)(real x) {
+#if REAL_BITS == 32 && defined(__SPIRV__)
+  return erfc(x);
+#else
+  return x < REAL(0.5) ? 1 - IMPORT(erf)(x) : timesExpOfSquare(scaledErfc(x), -1, x);
+#endif
+}
+
 real IMPORT(erfcx)(real x) {
   const real mirrored = scaledErfc(fabs(x));
   return x < 0 ? timesExpOfSquare(2, 1, x) - mirrored : mirrored;

@@ -79,6 +79,7 @@ bool holdsDouble(const Type* type) {
 }
 
 bool usesDouble(const Instruction& instruction) {
+  if (calleeName(instruction) == "__hipspire_matrix_mma_f64") return true;  // passed as words
   if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) {
     if (holdsDouble(address->getSourceElementType())) return true;
   }

@@ -40,9 +40,7 @@ struct Quirks {
   /// constant memory. That breaks them, and every atomic instruction. Maths functions flush
   /// denormals.
   bool compilesForNvptx = false;
-  /// Mesa's software renderer runs parts of branches that are not taken. The doubles that it
-  /// offers on request have an `fma` that rounds twice, and its own maths functions need a true
-  /// one.
+  /// Mesa's software renderer, which misreports several things.
   bool isLlvmpipe = false;
   /// How much of the local memory that a device reports its kernels cannot have.
   unsigned reservedLocalBytes = 0;

@@ -10,12 +10,16 @@ namespace {
 
 __device__ char deviceText[] = "variable";
 
+/// Apart from the others, since it is large.
+__global__ void printConversions() {
+#define PRINT(...) printf(__VA_ARGS__);
+#include "library/printf_cases.def"
+}
+
 __global__ void print(Printing what, const char* text, int* result) {
   __shared__ char shared[3];
   switch (what) {
     case Printing::Conversions:
-#define PRINT(...) printf(__VA_ARGS__);
-#include "library/printf_cases.def"
       break;
     case Printing::Strings: {
       char local[] = "local";
@@ -93,6 +97,7 @@ __global__ void fail(Failing how, unsigned culprit, int* finished) {
 
 void launchPrinting(Printing what, unsigned blocks, unsigned threads, const char* text, int* result,
                     hipStream_t stream) {
+  if (what == Printing::Conversions) return printConversions<<<blocks, threads, 0, stream>>>();
   print<<<blocks, threads, 0, stream>>>(what, text, result);
 }
 

@@ -69,7 +69,8 @@ int operate(Lane& lane, const Lane& other, unsigned random) {
 
 size_t heapBytes() {
   const struct mallinfo heap = mallinfo();
-  return size_t(heap.uordblks) + size_t(heap.hblkhd);
+  // The fields are ints, and wrap at 2 GiB.
+  return size_t(unsigned(heap.uordblks)) + unsigned(heap.hblkhd);
 }
 
 /// What drivers may keep for reuse. With regular command lists that is a list for each command by

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 #include "backend/common.h"
 #include "backend/discover.h"
@@ -187,6 +188,15 @@ std::string findWhyUnusable(const Description& device) {
                 " asks for");
 }
 
+/// The doubles that it offers on request have an `fma` that rounds twice. It computes 64-bit
+/// atomics without listing them, and reports 8 compute units although it has a thread for each
+/// core.
+void correctLlvmpipe(DeviceInfo& info) {
+  info.features = info.features.without({Feature::SoundBranches, Feature::Float64});
+  info.features.set(Feature::Int64Atomics);
+  info.computeUnits = std::min(info.computeUnits, std::thread::hardware_concurrency());
+}
+
 Description describeDevice(cl_platform_id platform, std::string_view driver, cl_device_id id) {
   Description device;
   device.platform = platform;
@@ -214,8 +224,7 @@ Description describeDevice(cl_platform_id platform, std::string_view driver, cl_
     device.info.features = device.info.features.without(
         {GenericPointers, AtomicInstructions, FloatDenormals, Float16});
   }
-  if (device.quirks.isLlvmpipe)
-    device.info.features = device.info.features.without({Feature::SoundBranches, Feature::Float64});
+  if (device.quirks.isLlvmpipe) correctLlvmpipe(device.info);
   if (device.strategy) readSharing(id, *device.strategy, device.info);
   device.whyUnusable = findWhyUnusable(device);
   return device;

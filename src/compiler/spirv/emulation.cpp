@@ -52,9 +52,7 @@ void internaliseAndTidy(Module& module, bool emulatesDoubles) {
 void callSoftBuiltIn(CallInst& call, StringRef name) {
   IRBuilder<> builder(&call);
   const auto soft = [&](StringRef function, Type* result, ArrayRef<Value*> arguments) {
-    CallInst* made = passes::callNamed(builder, "__soft_" + function, result, arguments);
-    made->setCallingConv(CallingConv::SPIR_FUNC);
-    return made;
+    return callBuiltIn(builder, "__soft_" + function, result, arguments);
   };
   SmallVector<Value*> arguments(call.args());
   if (name == "frexp") {
@@ -84,7 +82,8 @@ void emulateDoubles(Module& module) {
     function.eraseFromParent();
   }
   linkSoftDoubles(module);
-  runPasses(module, std::string(kTidy) + ",hipspire-soft-doubles");
+  runPasses(module, std::string(kTidy) +
+                        ",function(hipspire-scalarise,instsimplify,adce),hipspire-soft-doubles");
   linkSoftDoubles(module);
   for (Function& function : make_early_inc_range(module)) {
     if (function.isIntrinsic() && function.use_empty()) function.eraseFromParent();
@@ -106,6 +105,14 @@ void narrowScopes(Module& module) {
 }
 
 }  // namespace
+
+CallInst* callBuiltIn(IRBuilder<>& builder, const Twine& name, Type* result,
+                      ArrayRef<Value*> arguments) {
+  CallInst* call = passes::callNamed(builder, name, result, arguments);
+  call->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
+  call->setCallingConv(CallingConv::SPIR_FUNC);
+  return call;
+}
 
 StringRef builtInName(const Function& function) {
   StringRef name = function.getName();

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/IR/IRBuilder.h>
 
 #include "abi/features.h"
-
-namespace llvm {
-class Function;
-class Module;
-}  // namespace llvm
 
 namespace hipspire::compiler {
 
@@ -17,5 +12,9 @@ llvm::StringRef builtInName(const llvm::Function& function);
 /// Rewrites a kernel that is linked with its device library so that it needs none of `absent`, of
 /// Float64, GenericPointers, SystemScope, AtomicInstructions and SoundBranches.
 void emulateFeatures(llvm::Module& module, FeatureSet absent);
+
+/// Calls a function with SPIR-V's convention, declaring it if need be.
+llvm::CallInst* callBuiltIn(llvm::IRBuilder<>& builder, const llvm::Twine& name, llvm::Type* result,
+                            llvm::ArrayRef<llvm::Value*> arguments);
 
 }  // namespace hipspire::compiler

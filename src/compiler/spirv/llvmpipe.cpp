@@ -3,7 +3,8 @@
 //
 //     for (uint i = 0; i < n; ++i) sum += p[i];
 //
-// It also ignores conditions that are nested more than 80 deep, and nests a switch's cases.
+// It also ignores conditions that are nested more than 80 deep, and nests a switch's cases. And it
+// takes an atomic load out of a loop that polls.
 
 #include "compiler/spirv/llvmpipe.h"
 
@@ -16,27 +17,31 @@ using namespace llvm;
 namespace hipspire::compiler {
 namespace {
 
-bool loadsFromMemory(const Instruction& instruction) {
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  const bool loads = call != nullptr ? builtInName(*call->getCalledFunction()) == "AtomicLoad"
-                                     : isa<LoadInst>(instruction);
-  return loads && instruction.getOperand(0)->getType()->getPointerAddressSpace() != 0;
+void loadByAddingZero(Function& import) {
+  // The two names are equally long, so the mangled one only gains a parameter.
+  std::string name = import.getName().str();
+  name.replace(name.find("Load"), 4, "IAdd");
+  name += import.getReturnType()->isIntegerTy(32) ? 'i' : 'l';
+  for (CallInst* load : passes::callsOf(&import)) {
+    IRBuilder<> builder(load);
+    SmallVector<Value*> arguments(load->args());
+    arguments.push_back(Constant::getNullValue(load->getType()));
+    passes::replaceAndErase(*load, callBuiltIn(builder, name, load->getType(), arguments));
+  }
 }
 
 /// As far as the driver can tell, it differs between work-items.
 Value* makeVaryingZero(Function& function) {
   IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  CallInst* item = passes::callNamed(builder, "_Z33__spirv_BuiltInGlobalInvocationIdi",
-                                     builder.getInt64Ty(), {builder.getInt32(0)});
-  item->setCallingConv(CallingConv::SPIR_FUNC);
-  item->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
+  Value* item = callBuiltIn(builder, "_Z33__spirv_BuiltInGlobalInvocationIdi", builder.getInt64Ty(),
+                            {builder.getInt32(0)});
   return builder.CreateLShr(item, 63);
 }
 
 void varyAddresses(Function& function) {
   Value* zero = nullptr;
-  for (Instruction* load : passes::collect(function)) {
-    if (!loadsFromMemory(*load) || load->getParent()->isEntryBlock()) continue;
+  for (LoadInst* load : passes::collect<LoadInst>(function)) {
+    if (load->getPointerAddressSpace() == 0 || load->getParent()->isEntryBlock()) continue;
     if (zero == nullptr) zero = makeVaryingZero(function);
     load->setOperand(0, IRBuilder<>(load).CreateGEP(load->getType(), load->getOperand(0), zero));
   }
@@ -45,7 +50,10 @@ void varyAddresses(Function& function) {
 }  // namespace
 
 void avoidLlvmpipeFaults(Module& module) {
-  for (Function& function : module) varyAddresses(function);
+  for (Function& function : module) {
+    if (builtInName(function) == "AtomicLoad") loadByAddingZero(function);
+    varyAddresses(function);
+  }
   runPasses(module, "function(lower-switch)");
 }
 

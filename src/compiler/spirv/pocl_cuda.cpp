@@ -27,10 +27,7 @@ char mangledLetter(const Type& type, bool isSigned) {
 
 CallInst* callImport(CallInst& old, StringRef name, ArrayRef<Value*> arguments) {
   IRBuilder<> builder(&old);
-  CallInst* call = passes::callNamed(builder, name, old.getType(), arguments);
-  call->getCalledFunction()->setCallingConv(CallingConv::SPIR_FUNC);
-  call->setCallingConv(CallingConv::SPIR_FUNC);
-  return call;
+  return callBuiltIn(builder, name, old.getType(), arguments);
 }
 
 Value* callUpdate(CallInst& call, StringRef operation) {

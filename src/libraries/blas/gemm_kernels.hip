@@ -34,7 +34,8 @@ __device__ __forceinline__ void finish(const Gemm& work, Index batch, Index i, I
 template <typename T, int kTile, bool kConverts>
 class PanelLoader {
  public:
-  using Panel = T[kDepth][kTile + kSquare];  // padded, so that stores along the depth do not clash
+  /// Padded, so that stores along the depth do not clash, unless four would then exceed 32 KiB.
+  using Panel = T[kDepth][kTile + (sizeof(T) < 16 ? kSquare : 0)];
 
   __device__ PanelLoader(const Matrix& factor, bool transposed, Index batch, Index first,
                          Index rows)

@@ -5,6 +5,12 @@
 #define LOG_OF_PI ((Wide){0x1.250d048e7a1bdp+0, 0x1.7abf2ad8d5088p-57})
 #define LOG_OF_ROOT_OF_TWO_PI ((Wide){0x1.d67f1c864beb5p-1, -0x1.65b5a1b7ff5dfp-55})
 
+#ifdef __SPIRV__
+#define TABLE IN_SPACE(2)
+#else
+#define TABLE
+#endif
+
 /// From here on the series gives all digits.
 #define LARGE 12
 
@@ -43,7 +49,7 @@ static Wide logGamma(double x) {
 
 /// Taylor's series at 2, for |t| below 1/8. The coefficient of (-t)^k is (zeta(k) - 1) / k.
 static double logGammaNearTwo(double t) {
-  static const double kCoefficients[] = {
+  static const TABLE double kCoefficients[] = {
       2.039215753801366e-06, 4.374866789907488e-06, 9.439488275268397e-06,  2.050721277567069e-05,
       4.492623673813314e-05, 9.945751278180853e-05, 0.00022315475845357939, 0.0005096695247430425,
       0.001192753911703261,  0.0028905103307415234, 0.007385551028673986,   0.020580808427784546,
