@@ -155,6 +155,10 @@ int main(int argc, char** argv) {
     std::puts("skipped: CHIP_BE names another backend than opencl");
     return 77;
   }
+  if (std::getenv("RUSTICL_ENABLE") != nullptr) {
+    std::puts("skipped: the other runtime allocates by Intel's USM, which rusticl lacks");
+    return 77;
+  }
   setenv("CHIP_BE", "opencl", 1);
   setenv("CHIP_DEVICE_TYPE", "cpu", 0);
   return hipspire::test::runScenarios(argc, argv);

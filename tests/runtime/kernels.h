@@ -31,7 +31,7 @@ __global__ void advanceCounter(unsigned* result);
 __global__ void reverse(unsigned* data);
 /// Stores gridDim and blockDim.
 __global__ void describeLaunch(unsigned* sizes);
-__global__ void tailOfNormal(double* value);
+__global__ void addHalf(double* value);
 __global__ void requireZero(unsigned value);
 
 const void* counterSymbol();

@@ -52,7 +52,7 @@ __global__ void describeLaunch(unsigned* sizes) {
   for (int i = 0; i < 6; ++i) atomicMax(&sizes[i], all[i]);
 }
 
-__global__ void tailOfNormal(double* value) { *value = erfc(*value); }
+__global__ void addHalf(double* value) { atomicAdd(value, 0.5); }
 
 __global__ void requireZero(unsigned value) { assert(value == 0); }
 

@@ -71,11 +71,11 @@ TEST(HipInfo, SaysWhatIsWrongWithASetting) {
 
 TEST(Builds, AKernelThatNeedsAMissingFeatureFailsAloneAndByName) {
   for (const char* const laziness : {"CHIP_LAZY_JIT=1", "CHIP_LAZY_JIT=0"}) {
-    const ProcessOptions options{{"HIPSPIRE_MASK_FEATURES=fp64", laziness},
-                                 {"hipspire::test::tailOfNormal(double*)", "lacks fp64"}};
+    const ProcessOptions options{{"HIPSPIRE_MASK_FEATURES=fp64,int64-atomics", laziness},
+                                 {"hipspire::test::addHalf(double*)", "lacks fp64"}};
     inNewProcess(options, [] {
       const Buffer data(3);
-      EXPECT_HIP_ERROR(hipErrorNotSupported, tryLaunch(nullptr, tailOfNormal, nullptr));
+      EXPECT_HIP_ERROR(hipErrorNotSupported, tryLaunch(nullptr, addHalf, nullptr));
       launch(nullptr, affine, data, 2, 1);
       EXPECT_EQ(data.read(), all(7));
     });
