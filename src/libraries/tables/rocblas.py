@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 
 from table import Function, Parameter, Table
 
-HANDLING = r"cublas(Create|Destroy|[GS]et(Stream|PointerMode|AtomicsMode|Vector|Matrix))"
+HANDLING = (
+    r"cublas(Create|Destroy|[GS]et(Stream|PointerMode|AtomicsMode|Vector|Matrix))"
+)
 ONLY_IN_CUBLAS = r"Ex|3m|Grouped|tpttr|trttp"
 TYPES = {
     "cublasHandle_t": "rocblas_handle",
