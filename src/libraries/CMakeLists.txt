@@ -37,12 +37,12 @@ hipspire_add_program(hipspire-math SHARED RELEASED
     blas/factorisations.cpp blas/handle.cpp blas/level1.cpp blas/level2.cpp blas/level3.cpp
     blas/lt.cpp blas/operations.cpp blas/rocblas.cpp
     blas/gemm_kernels.hip blas/matrix_kernels.hip blas/vector_kernels.hip
-    fft/plan.cpp fft/transform.cpp fft/fft_kernels.hip
+    fft/plan.cpp fft/rocfft.cpp fft/transform.cpp fft/fft_kernels.hip
     rand/generator.cpp rand/sobol.cpp rand/rand_kernels.hip
     signal/arithmetic.hip
-    solver/factorisations.cpp solver/spectra.cpp
+    solver/factorisations.cpp solver/rocsolver.cpp solver/spectra.cpp
     sparse/conversions.cpp sparse/descriptors.cpp sparse/pattern.cpp sparse/products.cpp
-    sparse/triangles.cpp sparse/bands.cpp sparse/sparse_kernels.hip
+    sparse/triangles.cpp sparse/bands.cpp sparse/sweeps.cpp sparse/sparse_kernels.hip
   FLAGS -O3 -fvisibility=hidden "-I${PROJECT_SOURCE_DIR}/src"
   LIBRARIES hipspire_support)
 target_include_directories(hipspire-math SYSTEM PUBLIC "${tree}/include")
@@ -79,7 +79,8 @@ add_library_names(libexec/hipspire/cuda/lib64 libcublas.so.12 libcublasLt.so.12
 # Makefiles link it because NVIDIA's cuSOLVER and cuSPARSE need it. Its own API is not here.
 add_library_names(libexec/hipspire/cuda/lib64 libnvJitLink.so)
 add_library_names(libexec/hipspire/rocm/lib libhipblas.so.3 libhipfft.so.0 libhiprand.so.1
-  libhipsolver.so.1 libhipsparse.so.4 librocblas.so.5 librocrand.so.1)
+  libhipsolver.so.1 libhipsparse.so.4 librocblas.so.5 librocfft.so.0 librocrand.so.1
+  librocsolver.so.0 librocsparse.so.1)
 
 include(CMakePackageConfigHelpers)
 
@@ -98,7 +99,10 @@ add_rocm_package(hiprand 3.0.0 hip::hiprand libhipspire-math.so)
 add_rocm_package(hipsolver 3.0.0 roc::hipsolver libhipspire-math.so)
 add_rocm_package(hipsparse 4.0.0 roc::hipsparse libhipspire-math.so)
 add_rocm_package(rocblas 5.0.0 roc::rocblas libhipspire-math.so)
+add_rocm_package(rocfft 1.0.34 roc::rocfft libhipspire-math.so)
 add_rocm_package(rocrand 4.0.0 roc::rocrand libhipspire-math.so)
+add_rocm_package(rocsolver 3.30.0 roc::rocsolver libhipspire-math.so)
+add_rocm_package(rocsparse 4.0.1 roc::rocsparse libhipspire-math.so)
 # These are headers over CCCL.
 add_rocm_package(hipcub 4.0.0 hip::hipcub)
 add_rocm_package(rocprim 4.0.0 roc::rocprim)

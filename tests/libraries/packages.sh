@@ -23,12 +23,14 @@ END
 cat >CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.25)
 project(Names C CXX)
-foreach(package hipblas hipcub hipfft hiprand hipsolver hipsparse rocblas rocprim rocrand rocthrust)
+foreach(package hipblas hipcub hipfft hiprand hipsolver hipsparse rocblas rocfft rocprim rocrand
+    rocsolver rocsparse rocthrust)
   find_package(\${package} REQUIRED)
 endforeach()
 add_executable(names "$source")
 target_link_libraries(names roc::hipblas hip::hipcub hip::hipfft hip::hiprand roc::hipsolver
-  roc::hipsparse roc::rocblas roc::rocprim roc::rocrand roc::rocthrust)
+  roc::hipsparse roc::rocblas roc::rocfft roc::rocprim roc::rocrand roc::rocsolver
+  roc::rocsparse roc::rocthrust)
 find_package(CUDAToolkit REQUIRED)
 add_executable(version version.c)
 target_link_libraries(version CUDA::cublas CUDA::cublasLt CUDA::cufft CUDA::curand CUDA::cusolver

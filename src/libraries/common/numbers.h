@@ -4,6 +4,7 @@
 #include <hip/hip_runtime.h>
 #include <library_types.h>
 
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
@@ -90,6 +91,11 @@ constexpr T number(Real<T> re, [[maybe_unused]] Real<T> im = 0) {
 template <typename T>
 constexpr T conjugate(T x, bool wanted = true) {
   return wanted ? number<T>(realPart(x), -imaginaryPart(x)) : x;
+}
+
+template <typename T>
+Real<T> magnitude(T x) {
+  return std::hypot(realPart(x), imaginaryPart(x));
 }
 
 /// Calls `function` with a zero of the C++ type for one of BLAS's four precisions.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "libraries/common/elements.h"
 #include "libraries/common/launch.h"
 #include "libraries/fft/kernels.h"
 
@@ -31,10 +32,11 @@ __global__ void rearrange(Rearrangement work) {
   const bool mirrored = work.completesSpectrum && 2 * z > work.sizes[2];
   const Index from = place(work.source, mirrored ? work.sizes[2] - z : z),
               to = place(work.target, z);
-  const Complex<R> value =
+  Complex<R> value =
       work.source.isReal
           ? Complex<R>{static_cast<const R*>(work.source.data)[from], 0}
           : conjugate(static_cast<const Complex<R>*>(work.source.data)[from], mirrored);
+  if (work.scales) value = value * valueOf<R>(work.scale);
   if (work.target.isReal) {
     static_cast<R*>(work.target.data)[to] = value.re;
   } else {

@@ -21,6 +21,8 @@ struct Rearrangement {
   View source, target;
   /// The source has only the first half of the last axis; the rest is its conjugate mirror image.
   bool completesSpectrum = false;
+  bool scales = false;
+  Scalar scale = {};  ///< real
 };
 
 /// Lines of `length` elements that lie `inner` apart: the middle axis of an array.

@@ -39,12 +39,8 @@ void checkProblem(const Problem& problem) {
   if (type != CUFFT_Z2Z && type != CUFFT_C2C && problem.kind() == Kind::ComplexToComplex) {
     throw Status{CUFFT_INVALID_TYPE, "there is no such type of transform"};
   }
-  Index elements = problem.batches;
-  for (const long long size : problem.sizes) {
-    if (size < 1 || elements < 1 || __builtin_mul_overflow(elements, size, &elements) ||
-        elements >= Index{1} << 48) {
-      throw Status{CUFFT_INVALID_SIZE, "a size or the batch is out of range"};
-    }
+  if (!isWithinLimits(problem.sizes, problem.batches)) {
+    throw Status{CUFFT_INVALID_SIZE, "a size or the batch is out of range"};
   }
 }
 

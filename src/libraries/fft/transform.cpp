@@ -160,21 +160,28 @@ void LineTransform::runAsConvolution(const Context& context, Lines lines, bool i
   modulate(lines, paddedLength_, chirp_);
 }
 
+bool isWithinLimits(const std::vector<long long>& sizes, Index batches) {
+  return std::ranges::all_of(sizes, [elements = batches](long long size) mutable {
+    return size >= 1 && elements >= 1 && !__builtin_mul_overflow(elements, size, &elements) &&
+           elements < Index{1} << 48;
+  });
+}
+
 Transform::Transform(Type complex, Kind kind, Sizes sizes, Index batches)
     : complex_(complex), kind_(kind), sizes_(sizes), batches_(batches) {
   for (const Index size : sizes) axes_.emplace_back(complex, size);
 }
 
 // A real transform is a complex one along the last axis, of which the other axes see only half.
-void Transform::run(const Context& context, const View& input, const View& output,
-                    bool inverse) const {
+void Transform::run(const Context& context, const View& input, const View& output, bool inverse,
+                    double scale) const {
   const Sizes half{sizes_[0], sizes_[1], sizes_[2] / 2 + 1};
   const Sizes& inputSizes = kind_ == Kind::ComplexToReal ? half : sizes_;
   const Sizes& outputSizes = kind_ == Kind::RealToComplex ? half : sizes_;
   const bool gathers = !isDense(input, inputSizes, batches_);
   int steps = (gathers ? 1 : 0) + (kind_ == Kind::ComplexToComplex ? 0 : 1);
   for (const LineTransform& axis : axes_) steps += axis.steps();
-  const bool scatters = !isDense(output, outputSizes, batches_) || steps == 0 ||
+  const bool scatters = !isDense(output, outputSizes, batches_) || steps == 0 || scale != 1 ||
                         (steps == 1 && input.data == output.data);
 
   const Index bytes = batches_ * sizes_[0] * sizes_[1] * sizes_[2] * sizeOf(complex_);
@@ -206,7 +213,18 @@ void Transform::run(const Context& context, const View& input, const View& outpu
     if (kind_ == Kind::RealToComplex) resize(sizes_, half);
     runOtherAxes(outputSizes);
   }
-  if (scatters) rearrange(outputSizes, denseView(relay.current(), outputSizes), output);
+  if (!scatters) return;
+  const auto single = static_cast<float>(scale);
+  const Type real = realOf(complex_);
+  const void* const factor = real == CUDA_R_32F ? static_cast<const void*>(&single) : &scale;
+  launch(context.stream, complex_,
+         Rearrangement{{outputSizes[0], outputSizes[1], outputSizes[2]},
+                       batches_,
+                       denseView(relay.current(), outputSizes),
+                       output,
+                       false,
+                       scale != 1,
+                       Scalar::at(factor, real, real, false)});
 }
 
 }  // namespace hipspire::math::fft

@@ -10,6 +10,9 @@ namespace hipspire::math::fft {
 
 enum class Kind { ComplexToComplex, RealToComplex, ComplexToReal };
 
+/// Whether all are positive, and the elements of the batch can be counted with room to spare.
+bool isWithinLimits(const std::vector<long long>& sizes, Index batches);
+
 /// Takes data through a number of steps, each of which reads one array and writes another.
 class Relay;
 
@@ -41,7 +44,8 @@ class Transform {
   Transform(Type complex, Kind kind, std::array<Index, kAxes> sizes, Index batches);
 
   /// The two may be the same memory.
-  void run(const Context& context, const View& input, const View& output, bool inverse) const;
+  void run(const Context& context, const View& input, const View& output, bool inverse,
+           double scale = 1) const;
 
  private:
   Type complex_;

@@ -4,6 +4,7 @@
 
 #include "libraries/common/openblas.h"
 #include "libraries/sparse/descriptors.h"
+#include "libraries/sparse/rocm.h"
 
 namespace hipspire::math::sparse {
 namespace {
@@ -54,5 +55,9 @@ void solveBands(Handle& handle, Type type, std::vector<const void*> diagonals, S
 }  // namespace
 
 #include "cusparse/bands.inc"
+
+namespace rocm {
+#include "rocsparse/bands.inc"
+}  // namespace rocm
 
 }  // namespace hipspire::math::sparse

@@ -7,6 +7,7 @@
 
 #include "libraries/common/elements.h"
 #include "libraries/sparse/pattern.h"
+#include "libraries/sparse/rocm.h"
 
 /// A product between its computation and its copy: a matrix compressed by rows, in host memory.
 struct cusparseSpGEMMDescr {
@@ -62,22 +63,30 @@ class Writer {
   Index line_ = 0, at_ = 0;
 };
 
+/// Writes a matrix of any format as one that is compressed by rows.
+void toRows(Handle& handle, const Sparse& given, void* values, int* starts, int* columns,
+            cusparseIndexBase_t base) {
+  HostTask task(handle);
+  const Sparse source = stage(task, given);
+  const Sparse target = stage(task,
+                              compressedRows(given.rows, given.columns, given.entries, starts,
+                                             columns, base, values, given.type),
+                              kWriteAll);
+  task.run([=] {
+    const Pattern pattern(source);
+    Writer writer(target);
+    for (Index i = 0; i < source.rows; ++i, writer.endLine()) {
+      for (const auto [j, at] : pattern.row(i)) writer.add(j, Writer::valueAt(source, at));
+    }
+  });
+}
+
 void rowsToColumns(Handle& handle, int m, int n, int entries, const void* values, const int* starts,
                    const int* columns, void* newValues, int* newStarts, int* rows, Type type,
                    cusparseAction_t action, cusparseIndexBase_t base) {
   if (action == CUSPARSE_ACTION_SYMBOLIC) values = newValues = nullptr;
-  HostTask task(handle);
-  const Sparse source =
-      stage(task, compressedRows(m, n, entries, starts, columns, base, values, type));
-  const Sparse target =
-      stage(task, compressedRows(n, m, entries, newStarts, rows, base, newValues, type), kWriteAll);
-  task.run([=] {
-    const Pattern pattern(transposed(source));
-    Writer writer(target);
-    for (Index j = 0; j < n; ++j, writer.endLine()) {
-      for (const auto [i, at] : pattern.row(j)) writer.add(i, Writer::valueAt(source, at));
-    }
-  });
+  toRows(handle, transposed(compressedRows(m, n, entries, starts, columns, base, values, type)),
+         newValues, newStarts, rows, base);
 }
 
 /// Between the starts of rows and the row of each entry.
@@ -320,5 +329,9 @@ void repeatProduct(Handle& handle, const void* alpha, const Sparse& a, const Spa
 }  // namespace
 
 #include "cusparse/conversions.inc"
+
+namespace rocm {
+#include "rocsparse/conversions.inc"
+}  // namespace rocm
 
 }  // namespace hipspire::math::sparse

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "libraries/sparse/rocm.h"
+
 cusparseContext::cusparseContext() {
   // Only a CPU says that it is part of the host and reaches all of the host's memory.
   int device = 0, integrated = 0, reachesHost = 0;
@@ -32,38 +34,11 @@ Indices indicesOf(const void* data, cusparseIndexType_t type, cusparseIndexBase_
   return {const_cast<void*>(data), type == CUSPARSE_INDEX_64I, oneOfTwo(base) == 1 ? 1 : 0};
 }
 
-Sparse describe(cusparseFormat_t format, Index rows, Index columns, Index entries,
-                const void* lines, const void* positions, const void* values,
-                cusparseIndexType_t linesType, cusparseIndexType_t positionsType,
-                cusparseIndexBase_t base, Type type) {
-  require(std::min({rows, columns, entries}) >= 0, "a size is negative");
-  return {.rows = rows,
-          .columns = columns,
-          .entries = entries,
-          .lines = indicesOf(lines, linesType, base),
-          .positions = indicesOf(positions, positionsType, base),
-          .values = const_cast<void*>(values),
-          .type = type,
-          .compressed = format == CUSPARSE_FORMAT_CSR || format == CUSPARSE_FORMAT_CSC,
-          .byColumns = format == CUSPARSE_FORMAT_CSC};
-}
-
 Sparse describeVector(Index size, Index entries, const void* indices, const void* values,
                       cusparseIndexType_t indexType, cusparseIndexBase_t base, Type type) {
   require(entries <= size, "there are more entries than elements");
   return describe(CUSPARSE_FORMAT_CSC, size, 1, entries, nullptr, indices, values, indexType,
                   indexType, base, type);
-}
-
-Sparse describeBlockRows(Index rows, Index columns, Index blocks, Index height, Index width,
-                         const void* starts, const void* positions, const void* values,
-                         cusparseIndexType_t startsType, cusparseIndexType_t positionsType,
-                         cusparseIndexBase_t base, Type type, cusparseOrder_t order) {
-  require(height > 0 && width > 0, "a block is empty");
-  Sparse a = describe(CUSPARSE_FORMAT_BSR, rows * height, columns * width, blocks * height * width,
-                      starts, positions, values, startsType, positionsType, base, type);
-  a.groups = {Grouping::BlockRows, height, width, 0, blocks, order == CUSPARSE_ORDER_ROW};
-  return a;
 }
 
 Sparse describeBlockedEll(Index rows, Index columns, Index side, Index rowLength,
@@ -88,16 +63,6 @@ Sparse describeSlicedEll(Index rows, Index columns, Index entries, Index stored,
   return a;
 }
 
-Dense describeDense(Index rows, Index columns, Index ld, const void* values, Type type,
-                    cusparseOrder_t order) {
-  const bool byRows = order == CUSPARSE_ORDER_ROW;
-  require(byRows || order == CUSPARSE_ORDER_COL, "there is no such order");
-  require(std::min(rows, columns) >= 0 && ld >= (byRows ? columns : rows),
-          "a size is out of range");
-  const Matrix stored = Matrix::columns(type, values, ld);
-  return {{rows, columns}, byRows ? stored.transposed() : stored, order};
-}
-
 template <typename Descriptor, typename Content>
 void create(Descriptor** descriptor, const Content& content) {
   Descriptor*& created = need(descriptor);
@@ -108,6 +73,7 @@ cusparseFormat_t formatOf(const Sparse& a) {
   constexpr cusparseFormat_t kByGrouping[] = {CUSPARSE_FORMAT_COO, CUSPARSE_FORMAT_BSR,
                                               CUSPARSE_FORMAT_BLOCKED_ELL,
                                               CUSPARSE_FORMAT_SLICED_ELLPACK};
+  supported(a.groups.kind != Grouping::Ell, "rocSPARSE's ELL format");
   if (!a.compressed) return kByGrouping[a.groups.kind];
   return a.byColumns ? CUSPARSE_FORMAT_CSC : CUSPARSE_FORMAT_CSR;
 }
@@ -203,6 +169,52 @@ void getAttribute(const cusparseSpMatDescr* a, cusparseSpMatAttribute_t attribut
 
 }  // namespace
 
+Sparse describe(cusparseFormat_t format, Index rows, Index columns, Index entries,
+                const void* lines, const void* positions, const void* values,
+                cusparseIndexType_t linesType, cusparseIndexType_t positionsType,
+                cusparseIndexBase_t base, Type type) {
+  require(std::min({rows, columns, entries}) >= 0, "a size is negative");
+  return {.rows = rows,
+          .columns = columns,
+          .entries = entries,
+          .lines = indicesOf(lines, linesType, base),
+          .positions = indicesOf(positions, positionsType, base),
+          .values = const_cast<void*>(values),
+          .type = type,
+          .compressed = format == CUSPARSE_FORMAT_CSR || format == CUSPARSE_FORMAT_CSC,
+          .byColumns = format == CUSPARSE_FORMAT_CSC};
+}
+
+Sparse describeBlockRows(Index rows, Index columns, Index blocks, Index height, Index width,
+                         const void* starts, const void* positions, const void* values,
+                         cusparseIndexType_t startsType, cusparseIndexType_t positionsType,
+                         cusparseIndexBase_t base, Type type, cusparseOrder_t order) {
+  require(height > 0 && width > 0, "a block is empty");
+  Sparse a = describe(CUSPARSE_FORMAT_BSR, rows * height, columns * width, blocks * height * width,
+                      starts, positions, values, startsType, positionsType, base, type);
+  a.groups = {Grouping::BlockRows, height, width, 0, blocks, order == CUSPARSE_ORDER_ROW};
+  return a;
+}
+
+Sparse describeEll(Index rows, Index columns, Index rowLength, const void* positions,
+                   const void* values, cusparseIndexType_t indexType, cusparseIndexBase_t base,
+                   Type type) {
+  Sparse a = describe(CUSPARSE_FORMAT_COO, rows, columns, rows * rowLength, nullptr, positions,
+                      values, indexType, indexType, base, type);
+  a.groups = {Grouping::Ell, 1, 1, rowLength, a.entries};
+  return a;
+}
+
+Dense describeDense(Index rows, Index columns, Index ld, const void* values, Type type,
+                    cusparseOrder_t order) {
+  const bool byRows = order == CUSPARSE_ORDER_ROW;
+  require(byRows || order == CUSPARSE_ORDER_COL, "there is no such order");
+  require(std::min(rows, columns) >= 0 && ld >= (byRows ? columns : rows),
+          "a size is out of range");
+  const Matrix stored = Matrix::columns(type, values, ld);
+  return {{rows, columns}, byRows ? stored.transposed() : stored, order};
+}
+
 Sparse applied(Operation operation, Sparse matrix) {
   if (!transposes(operation)) return matrix;
   std::swap(matrix.rows, matrix.columns);
@@ -233,5 +245,9 @@ void requireArithmetic(Type arithmetic, std::initializer_list<Type> types) {
 }
 
 #include "cusparse/descriptors.inc"
+
+namespace rocm {
+#include "rocsparse/descriptors.inc"
+}  // namespace rocm
 
 }  // namespace hipspire::math::sparse

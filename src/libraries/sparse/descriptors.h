@@ -1,6 +1,8 @@
 // cuSPARSE's handle and descriptors.
 #pragma once
 
+#include <atomic>
+
 #include "libraries/blas/operations.h"
 #include "libraries/sparse/kernels.h"
 
@@ -42,13 +44,51 @@ using Dense = cusparseDnMatDescr;
 using Operation = cusparseOperation_t;
 using blas::Size;
 
+/// The first row whose pivot is missing or zero, as the caller counts; or -1.
+struct PivotReport {
+  std::shared_ptr<std::atomic<int>> row = std::make_shared<std::atomic<int>>(-1);
+
+  /// `bad` is the number of rows if there is none. With blocks, their rows are counted.
+  void set(const Sparse& a, Index bad) const {
+    *row = bad == a.rows ? -1 : static_cast<int>(bad / a.groups.height) + a.lines.base;
+  }
+};
+
 inline Handle& use(cusparseHandle_t handle) {
   if (handle == nullptr) throw Status{CUSPARSE_STATUS_NOT_INITIALIZED, "the handle is null"};
   return *handle;
 }
 
+// These check their arguments.
+Sparse describe(cusparseFormat_t format, Index rows, Index columns, Index entries,
+                const void* lines, const void* positions, const void* values,
+                cusparseIndexType_t linesType, cusparseIndexType_t positionsType,
+                cusparseIndexBase_t base, Type type);
+Sparse describeBlockRows(Index rows, Index columns, Index blocks, Index height, Index width,
+                         const void* starts, const void* positions, const void* values,
+                         cusparseIndexType_t startsType, cusparseIndexType_t positionsType,
+                         cusparseIndexBase_t base, Type type, cusparseOrder_t order);
+Sparse describeEll(Index rows, Index columns, Index rowLength, const void* positions,
+                   const void* values, cusparseIndexType_t indexType, cusparseIndexBase_t base,
+                   Type type);
+Dense describeDense(Index rows, Index columns, Index ld, const void* values, Type type,
+                    cusparseOrder_t order);
+
 Sparse applied(Operation operation, Sparse matrix);
 Dense applied(Operation operation, Dense matrix);
+
+inline Dense denseColumns(Type type, Index rows, Index columns, const void* values, Index ld) {
+  return describeDense(rows, columns, ld, values, type, CUSPARSE_ORDER_COL);
+}
+inline Dense denseVector(Type type, Index size, const void* values) {
+  return denseColumns(type, size, 1, values, size);
+}
+/// The matrix that has this size after the operation.
+inline Dense operand(Type type, Operation operation, Index rows, Index columns, const void* values,
+                     Index ld) {
+  if (operation != CUSPARSE_OPERATION_NON_TRANSPOSE) std::swap(rows, columns);
+  return applied(operation, denseColumns(type, rows, columns, values, ld));
+}
 
 /// The older functions' matrices, with 32-bit indices.
 Sparse compressedRows(Index rows, Index columns, Index entries, const int* starts,

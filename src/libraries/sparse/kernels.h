@@ -29,7 +29,7 @@ struct Indices {
 
 /// The formats that store entries in groups, some of which may be padding.
 struct Grouping {
-  enum Kind { None, BlockRows, BlockedEll, SlicedEll };
+  enum Kind { None, BlockRows, BlockedEll, SlicedEll, Ell };
   Kind kind = None;
   Index height = 1, width = 1;  ///< of a block; the height also of a slice
   Index rowLength = 0;          ///< in Blocked-ELL
@@ -57,7 +57,7 @@ struct Sparse {
   constexpr Index lineCount() const { return byColumns ? columns : rows; }
 
   constexpr Index linesStored() const {
-    if (groups.kind == Grouping::BlockedEll) return 0;
+    if (groups.kind == Grouping::BlockedEll || groups.kind == Grouping::Ell) return 0;
     return compressed || groups.kind != Grouping::None ? divideUp(lineCount(), groups.height) + 1
                                                        : entries;
   }
@@ -94,6 +94,7 @@ struct Sparse {
       return {line, positions[(line / height * groups.rowLength + along) / width] * width +
                         along % width};
     }
+    if (groups.kind == Grouping::Ell) return {entry % lineCount(), positions[entry]};
     if (compressed && lines.data != nullptr &&
         entry >= lines[batch * linesBatchStride + lineCount()])
       return {-1, -1};

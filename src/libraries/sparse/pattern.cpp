@@ -43,6 +43,20 @@ Matrix stage(HostTask& task, const Dense& dense, Access access) {
   return staged.conjugate(dense.matrix.conjugated);
 }
 
+Triangle stage(HostTask& task, Operation operation, const cusparseSpMatDescr& a) {
+  return {stage(task, applied(operation, a)),
+          (a.fill == CUSPARSE_FILL_MODE_LOWER) == (operation == CUSPARSE_OPERATION_NON_TRANSPOSE),
+          a.diagonal == CUSPARSE_DIAG_TYPE_UNIT};
+}
+
+void checkSystem(const Sparse& a, const Dense& b, const Dense& x, Type type) {
+  require(a.rows == a.columns && b.size.rows == a.rows && x.size.rows == a.rows &&
+              b.size.columns == x.size.columns,
+          "the sizes of the operands do not agree");
+  supported(isStandard(type) && a.type == type && b.matrix.type == type && x.matrix.type == type,
+            "this mixture of data types");
+}
+
 Pattern::Pattern(const Sparse& matrix) : starts_(matrix.rows + 1), entries_(matrix.entries) {
   forEachEntry(matrix, [&](Index row, Entry) { ++starts_[row + 1]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());

@@ -1,8 +1,10 @@
 // The operations that are kernels on every device.
 #include <algorithm>
 #include <bit>
+#include <climits>
 
 #include "libraries/sparse/descriptors.h"
+#include "libraries/sparse/rocm.h"
 
 namespace hipspire::math::sparse {
 namespace {
@@ -45,6 +47,26 @@ void multiply(Handle& handle, const void* alphaAt, const Sparse& a, const Dense&
   accumulate(handle, {c.size, product.matrix()}, {}, {}, {});
   launch(handle.stream, EntryProduct{columns, batches, a, b.matrix, product.matrix()});
   accumulate(handle, c, alpha, product.matrix(), beta);
+}
+
+void multiplyColumns(Handle& handle, const void* alpha, const Sparse& a, Operation operation,
+                     Index columns, const void* b, Index ldb, const void* beta, void* c,
+                     Index ldc) {
+  multiply(handle, alpha, a, operand(a.type, operation, a.columns, columns, b, ldb), beta,
+           denseColumns(a.type, a.rows, columns, c, ldc), a.type);
+}
+
+void multiplyVector(Handle& handle, const void* alpha, const Sparse& a, const void* x,
+                    const void* beta, void* y) {
+  multiplyColumns(handle, alpha, a, CUSPARSE_OPERATION_NON_TRANSPOSE, 1, x, a.columns, beta, y,
+                  a.rows);
+}
+
+/// c = alpha a transpose(b) + beta c
+void multiplyFromRight(Handle& handle, const void* alpha, const Dense& a, const Sparse& b,
+                       const void* beta, void* c, Index ldc) {
+  multiply(handle, alpha, b, applied(CUSPARSE_OPERATION_TRANSPOSE, a), beta,
+           operand(b.type, CUSPARSE_OPERATION_TRANSPOSE, b.rows, a.size.rows, c, ldc), b.type);
 }
 
 void sample(Handle& handle, const void* alpha, const Dense& a, const Dense& b, const void* beta,
@@ -105,5 +127,9 @@ void dot(Handle& handle, Operation operation, const Sparse& x, const Dense& y, v
 }  // namespace
 
 #include "cusparse/products.inc"
+
+namespace rocm {
+#include "rocsparse/products.inc"
+}  // namespace rocm
 
 }  // namespace hipspire::math::sparse

@@ -1,18 +1,11 @@
 // Triangular solves and incomplete factorisations. Each row depends on earlier ones, so they are
 // host tasks of the stream.
-#include <atomic>
+#include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "libraries/sparse/pattern.h"
-
-namespace hipspire::math::sparse {
-
-/// The first row whose pivot is missing or zero, as the caller counts; or -1.
-struct PivotReport {
-  std::shared_ptr<std::atomic<int>> row = std::make_shared<std::atomic<int>>(-1);
-};
-
-}  // namespace hipspire::math::sparse
+#include "libraries/sparse/rocm.h"
 
 struct csrilu02Info : hipspire::math::sparse::PivotReport {};
 struct csric02Info : hipspire::math::sparse::PivotReport {};
@@ -24,46 +17,42 @@ namespace hipspire::math::sparse {
 namespace {
 
 template <typename T>
-void substitute(const Sparse& a, bool lower, bool unitDiagonal, const Matrix& x, Index columns) {
-  const Pattern pattern(a);
-  const auto* const values = static_cast<const T*>(a.values);
+void substitute(const Triangle& a, const Pattern& pattern, const Matrix& x, Index columns) {
   for (Index column = 0; column < columns; ++column) {
-    for (Index step = 0; step < a.rows; ++step) {
-      const Index i = lower ? step : a.rows - 1 - step;
-      T rest = elementOf<T>(x, i, column), pivot{};
-      for (const auto [j, at] : pattern.row(i)) {
-        const T value = conjugate(values[at], a.conjugated);
-        if (j == i) pivot = value;
-        if (lower ? j < i : j > i) rest -= value * elementOf<T>(x, j, column);
-      }
-      elementOf<T>(x, i, column) = unitDiagonal ? rest : rest / pivot;
+    for (Index step = 0; step < pattern.rows(); ++step) {
+      const Index i = a.lower ? step : pattern.rows() - 1 - step;
+      const auto [sum, pivot] = a.row<T>(pattern, i, x, column);
+      T& unknown = elementOf<T>(x, i, column);
+      unknown = a.unitDiagonal ? unknown - sum : (unknown - sum) / pivot;
     }
   }
 }
 
-void checkSystem(const Sparse& a, const Dense& b, const Dense& x, Type type) {
-  require(a.rows == a.columns && b.size.rows == a.rows && x.size.rows == a.rows &&
-              b.size.columns == x.size.columns,
-          "the sizes of the operands do not agree");
-  supported(isStandard(type) && a.type == type && b.matrix.type == type && x.matrix.type == type,
-            "this mixture of data types");
-}
-
 void solve(Handle& handle, Operation operation, const void* alpha, const cusparseSpMatDescr& given,
-           const Dense& b, const Dense& x, Type type) {
+           const Dense& b, const Dense& x, Type type,
+           const std::optional<PivotReport>& report = {}) {
   checkSystem(given, b, x, type);
-  const bool lower =
-      (given.fill == CUSPARSE_FILL_MODE_LOWER) == (operation == CUSPARSE_OPERATION_NON_TRANSPOSE);
-  const bool unitDiagonal = given.diagonal == CUSPARSE_DIAG_TYPE_UNIT;
+  supported(!x.matrix.conjugated, "a conjugated solution");
   const Index columns = x.size.columns;
   launch(handle.stream,
          blas::Combination{
              given.rows, columns, 1, handle.scalar(alpha, type), {}, b.matrix, {}, x.matrix});
   HostTask task(handle);
-  const Sparse a = stage(task, applied(operation, given));
-  task.run([=, staged = stage(task, x, Access::Update)] {
-    withPrecision(type,
-                  [&]<typename T>(T) { substitute<T>(a, lower, unitDiagonal, staged, columns); });
+  task.run([=, a = stage(task, operation, given), staged = stage(task, x, Access::Update)] {
+    withPrecision(type, [&]<typename T>(T) {
+      const Pattern pattern(a.matrix);
+      if (report) report->set(a.matrix, a.findZeroPivot<T>(pattern));
+      substitute<T>(a, pattern, staged, columns);
+    });
+  });
+}
+
+void analyse(Handle& handle, const cusparseSpMatDescr& given, const PivotReport& report) {
+  HostTask task(handle);
+  task.run([report, a = stage(task, CUSPARSE_OPERATION_NON_TRANSPOSE, given)] {
+    withPrecision(a.matrix.type, [&]<typename T>(T) {
+      report.set(a.matrix, a.findZeroPivot<T>(Pattern(a.matrix)));
+    });
   });
 }
 
@@ -117,27 +106,72 @@ Index factorCholesky(const Pattern& pattern, T* values) {
 
 enum class Step { Analysis, Lu, Cholesky };
 
+void factor(Step step, Handle& handle, Sparse given, const PivotReport& report) {
+  if (given.rows == 0) return;
+  if (step == Step::Analysis) given.values = nullptr;
+  HostTask task(handle);
+  task.run([=, a = stage(task, given, {.values = Access::Update})] {
+    const Pattern pattern(a);
+    report.set(a, withPrecision(a.type, [&]<typename T>(T) {
+                 if (step == Step::Analysis) return findMissingPivot(pattern);
+                 return (step == Step::Lu ? factorLu<T>
+                                          : factorCholesky<T>)(pattern, static_cast<T*>(a.values));
+               }));
+  });
+}
+
 void factor(Step step, Type type, Handle& handle, int m, int entries,
             const cusparseMatDescr* descriptor, const void* values, const int* starts,
             const int* columns, const PivotReport* report) {
   if (need(descriptor).kind != CUSPARSE_MATRIX_TYPE_GENERAL) {
     throw Status{CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED, "the matrix's type is not general"};
   }
-  const auto row = need(report).row;
-  if (m == 0) return;
+  factor(step, handle,
+         compressedRows(m, m, entries, starts, columns, descriptor->base, values, type),
+         need(report));
+}
+
+/// The largest element of a - l u within the pattern.
+template <typename T>
+Real<T> measureResidual(const Pattern& pattern, const T* a, const T* factors) {
+  Real<T> largest = 0;
+  std::vector<T> product(pattern.rows());
+  for (Index i = 0; i < pattern.rows(); ++i) {
+    for (const auto [j, at] : pattern.row(i)) product[j] = j >= i ? factors[at] : T();
+    for (const auto [k, at] : pattern.row(i)) {
+      for (const auto [j, other] : pattern.row(k)) {
+        if (k < i && j >= k) product[j] += factors[at] * factors[other];
+      }
+    }
+    for (const auto [j, at] : pattern.row(i))
+      largest = std::max(largest, magnitude(a[at] - product[j]));
+  }
+  return largest;
+}
+
+/// The iteration for incomplete LU is exact after one sweep, if that takes the rows in order.
+/// `norms` gets the sweep's largest correction and residual.
+void factorInOneSweep(Handle& handle, const Sparse& given, void* factors, int* sweeps,
+                      void* norms) {
+  require(need(sweeps) >= 1 && norms != nullptr, "no iteration is allowed, or the buffer is null");
+  *sweeps = 1;
   HostTask task(handle);
-  const Sparse a = stage(task,
-                         compressedRows(m, m, entries, starts, columns, descriptor->base,
-                                        step == Step::Analysis ? nullptr : values, type),
-                         {.values = Access::Update});
-  task.run([=] {
-    const Pattern pattern(a);
-    const Index bad = withPrecision(type, [&]<typename T>(T) {
-      if (step == Step::Analysis) return findMissingPivot(pattern);
-      return (step == Step::Lu ? factorLu<T> : factorCholesky<T>)(pattern,
-                                                                  static_cast<T*>(a.values));
+  factors = task.stage(factors, given.entries * sizeOf(given.type), Access::Write);
+  norms = task.stage(norms, 2 * sizeOf(realOf(given.type)), Access::Write);
+  task.run([=, a = stage(task, given)] {
+    withPrecision(a.type, [&]<typename T>(T) {
+      const Pattern pattern(a);
+      const auto* const values = static_cast<const T*>(a.values);
+      T* const result = static_cast<T*>(factors);
+      std::copy_n(values, a.entries, result);
+      const bool isSingular = factorLu(pattern, result) < a.rows;
+      Real<T> correction = 0;
+      for (Index at = 0; at < a.entries; ++at)
+        correction = std::max(correction, magnitude(result[at] - values[at]));
+      static_cast<Real<T>*>(norms)[0] = correction;
+      static_cast<Real<T>*>(norms)[1] =
+          isSingular ? INFINITY : measureResidual(pattern, values, result);
     });
-    *row = bad == m ? -1 : static_cast<int>(bad) + a.lines.base;
   });
 }
 
@@ -156,5 +190,9 @@ void findZeroPivot(Handle& handle, const PivotReport* report, int* position) {
 }  // namespace
 
 #include "cusparse/triangles.inc"
+
+namespace rocm {
+#include "rocsparse/triangles.inc"
+}  // namespace rocm
 
 }  // namespace hipspire::math::sparse

@@ -30,6 +30,7 @@ HIP_SPELLINGS = {
 }
 # Entry points are compiled without CUDA's headers, and know elements by a value.
 ERASED = r"\b(T|R|cuComplex|cuDoubleComplex|__half|__nv_bfloat16|cufft\w*(Real|Complex))\b(?=\*)"
+OTHER_FORM = r"_64$|^rocsolver.*_batched$"
 TABLES = read_tables()
 ENUMS = {
     name: enum
@@ -102,11 +103,10 @@ def headers(table: Table) -> Iterator[tuple[str, str]]:
         "#pragma once\n#include <stddef.h>\n#include <stdint.h>\n"
         + types(table, False),
     )
-    yield (
-        f"{stem}.inc",
-        f"#include <hipspire/math/{stem}_types.h>\n"
-        + in_c("".join(map(declaration, functions))),
-    )
+    text = "".join(map(declaration, functions))
+    for cudas, own in zip(("cuComplex", "cuDoubleComplex"), table.complex_types):
+        text = text.replace(cudas, own)
+    yield f"{stem}.inc", f"#include <hipspire/math/{stem}_types.h>\n" + in_c(text)
     if renamed := [each.name for each in functions if "_v2" in each.name]:
         yield (
             f"{stem}_v2.inc",
@@ -161,6 +161,8 @@ def cuda_entry(table: Table, section: Section, function: Function) -> str:
     if function.precision:
         lines.append(f"constexpr Type type = {function.precision.data_type};")
         names = ["type", *names]
+    if function.constants:
+        lines.append(f"constexpr int {function.constants};")
     body = (function.body or 'supported(false, "this function")').replace(
         "...", ", ".join(names)
     )
@@ -224,7 +226,9 @@ def switch(
 
 
 def preamble(table: Table, functions: list[Function]) -> str:
-    status = ENUMS[table.status]
+    status = ENUMS.get(table.status)
+    if status is None:
+        return f"constexpr Statuses kStatuses{{{', '.join(table.failures)}}};\n"
     failures = (
         str(next(each.cuda for each in status.members if each.name.endswith(failure)))
         for failure in table.failures
@@ -283,14 +287,16 @@ def page() -> str:
     def listed(functions: list[Function]) -> str:
         names = (each.name.replace("_v2", "") for each in functions)
         return textwrap.fill(
-            " ".join(f"`{name}`" for name in names if not name.endswith("_64")), 110
+            " ".join(f"`{name}`" for name in names if not re.search(OTHER_FORM, name)),
+            110,
         )
 
     lines = [
         "# The maths libraries' functions",
         "",
         "Made by `src/libraries/tables/generate.py page FILE`. [The maths libraries](math-libraries.md) says how they",
-        "behave. HIP's names follow from CUDA's. The `_64` forms are counted, but not listed. A function that is not",
+        "behave. HIP's names follow from CUDA's. The `_64` forms and rocSOLVER's batched ones are counted, but not",
+        "listed. Of rocFFT, rocSOLVER and rocSPARSE only those here are declared. A function that is not",
         "supported is declared, links, and returns that status; those of cuBLAS and cuSOLVER that take only a",
         "handle and arrays still work where NVIDIA's library is in use.",
         "",

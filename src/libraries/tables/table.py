@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 
@@ -36,6 +37,7 @@ class Function:
     parameters: list[Parameter]
     precision: Precision | None
     body: str | None  # none if it is not supported
+    constants: str = ""  # declares what the body names and this form's parameters lack
 
 
 @dataclass
@@ -74,6 +76,7 @@ class Table:
     status: str = ""
     failures: list[str] = field(default_factory=list)
     handle: str = ""
+    complex_types: list[str] = field(default_factory=list)
     enums: list[Enum] = field(default_factory=list)
     types: list[str] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
@@ -107,23 +110,47 @@ def read_parameter(text: str) -> Parameter:
     return Parameter(match[1], match[2])
 
 
+def batch_forms(strided: str) -> dict[str, tuple[str, str]]:
+    """rocSOLVER's three forms: each one's parameters and constants, by its suffix."""
+
+    def without(strides: str, indirect: str) -> tuple[str, str]:
+        pattern = rf", rocblas_stride (stride{strides})\b"
+        zeros = "".join(f"{name} = 0, " for name in re.findall(pattern, strided))
+        return re.sub(pattern, "", strided), f"{zeros}indirect = {indirect}"
+
+    single, single_constants = without(r"\w", "false")
+    listed, listed_constants = without("[AB]", "true")
+    listed = re.sub(r"T\* ([AB]),", r"T* const* \1,", listed)
+    return {
+        "": (single, f"{single_constants}, batch_count = 1"),
+        "_batched": (f"{listed}, int batch_count", listed_constants),
+        "_strided_batched": (f"{strided}, int batch_count", "indirect = false"),
+    }
+
+
 def read_functions(text: str, status: str) -> Iterator[Function]:
     match = re.fullmatch(
-        r"(?:\[(\w+)\] )?(?:([\w *]+) )?([\w?%^~]+)(\+64)?\((.*?)\)(?: = (.+))?", text
+        r"(?:\[(\w+)\] )?(?:([\w *]+) )?([\w?%^~{,}]+)(\+\w+)?\((.*?)\)(?: = (.+))?",
+        text,
     )
     assert match, text
-    letters, result, pattern, has_wide_form, parameters, body = match.groups()
-    forms = {"": parameters}
-    if has_wide_form:
-        forms["_64"] = re.sub(r"(?<!long )\bint\b", "int64_t", parameters)
-    for letter in letters or [""]:
+    letters, result, pattern, more_forms, parameters, body = match.groups()
+    forms = (
+        batch_forms(parameters) if more_forms == "+batches" else {"": (parameters, "")}
+    )
+    if more_forms == "+64":
+        forms["_64"] = (re.sub(r"(?<!long )\bint\b", "int64_t", parameters), "")
+    alternatives = (part.split(",") for part in re.split("[{}]", pattern))
+    for parts, letter in product(product(*alternatives), letters or [""]):
         precision = PRECISIONS.get(letter)
         real = precision.real_letter if precision else ""
         spellings = {"?": letter, "%": letter.lower(), "^": real, "~": real.lower()}
-        name = "".join(spellings.get(each, each) for each in pattern)
-        for suffix, form in forms.items():
+        name = "".join(spellings.get(each, each) for each in "".join(parts))
+        for suffix, (form, constants) in forms.items():
             listed = [read_parameter(each) for each in form.split(",") if each]
-            yield Function(name + suffix, result or status, listed, precision, body)
+            yield Function(
+                name + suffix, result or status, listed, precision, body, constants
+            )
 
 
 def read_table(path: Path) -> Table:
@@ -136,6 +163,8 @@ def read_table(path: Path) -> Table:
             table.status, *table.failures = rest.split()
         elif keyword == "handle":
             table.handle = rest
+        elif keyword == "complex":
+            table.complex_types = rest.split()
         elif keyword == "enum":
             table.enums.append(read_enum(rest))
         elif keyword == "typedef":
