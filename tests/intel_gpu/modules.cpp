@@ -34,7 +34,7 @@ class Compiler final : public backend::Device {
     struct Built final : backend::Kernel {
       backend::KernelInfo info() const override { return {}; }
     };
-    // Intel's compiler needs many minutes for the block form of a radix sort.
+    // Intel's compiler needs many minutes for the block form of a large kernel.
     constexpr size_t kLargestCode = 2 << 20;
     const std::string code = join(program.modules, "");
     try {
