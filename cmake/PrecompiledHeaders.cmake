@@ -1,5 +1,5 @@
-# Most of the time to compile one of our files goes into the headers of the standard library, LLVM
-# or GoogleTest. Each of the three is precompiled once, for all targets.
+# Most of the time to compile one of our files goes into the headers of the standard library, LLVM,
+# clang or GoogleTest. Each of the four is precompiled once, for all targets.
 
 set(standard_headers
   algorithm array atomic bit charconv chrono cmath condition_variable cstdint cstdio cstdlib cstring
@@ -10,6 +10,8 @@ set(llvm_headers ${standard_headers}
   llvm/ADT/SetVector.h llvm/Analysis/LoopInfo.h llvm/Analysis/ValueTracking.h llvm/IR/Dominators.h
   llvm/IR/IRBuilder.h llvm/IR/InstIterator.h llvm/IR/IntrinsicInst.h llvm/IR/Module.h
   llvm/Transforms/Utils/Local.h)
+set(clang_headers ${standard_headers}
+  clang/Frontend/CompilerInstance.h clang/Lex/Preprocessor.h clang/Sema/Sema.h llvm/IR/IRBuilder.h)
 
 function(add_precompiled_headers kind)
   file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")
@@ -35,6 +37,8 @@ function(use_precompiled_headers folder)
        OR target MATCHES "^precompiled_" OR NOT sources MATCHES "\\.cpp(;|$)"
        OR sources MATCHES "\\.c(;|$)" OR options MATCHES "(^|;)-(f|m|std|x|O0)")
       continue()
+    elseif(libraries MATCHES "clang-cpp")
+      target_precompile_headers(${target} REUSE_FROM precompiled_clang)
     elseif(libraries MATCHES "LLVM|HipspirePasses|hipspire_llvm")
       target_precompile_headers(${target} REUSE_FROM precompiled_llvm)
     elseif(libraries MATCHES "GTest")
@@ -49,7 +53,7 @@ function(use_precompiled_headers folder)
   endforeach()
 endfunction()
 
-foreach(kind standard gtest llvm)
+foreach(kind standard gtest llvm clang)
   add_precompiled_headers(${kind})
 endforeach()
 use_precompiled_headers("${PROJECT_SOURCE_DIR}")

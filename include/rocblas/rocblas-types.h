@@ -8,6 +8,8 @@
 typedef struct _rocblas_handle* rocblas_handle;
 typedef int32_t rocblas_int;
 typedef int64_t rocblas_stride;
+typedef float rocblas_float;
+typedef double rocblas_double;
 
 typedef struct rocblas_half {
   uint16_t data;

@@ -59,7 +59,7 @@ void showEnvironment() {
                                                         {"HIPCXX", clangFolder() / "clang++"}};
   const std::pair<const char*, Command> searchPaths[] = {
       {"PATH", {prefix + "/bin", cuda + "/bin"}},
-      {"CMAKE_PREFIX_PATH", {prefix, cuda}},
+      {"CMAKE_PREFIX_PATH", {prefix, cuda, rocm}},
       {"PKG_CONFIG_PATH", {prefix + "/lib/pkgconfig"}},
       // Not lib64, where CMake finds the libraries: it leaves these folders out of run paths.
       {"LIBRARY_PATH", {cuda + "/targets/x86_64-linux/lib", rocm + "/lib"}},

@@ -31,7 +31,7 @@ TEST(RocBlas, SolvesAndMultipliesIntoAnotherMatrix) {
             rocblas_status_success);
   EXPECT_EQ(x.read(), (Floats{1, 2}));
 
-  const float one = 1;
+  const rocblas_float one = 1;
   const float ten = 10;
   const DeviceBuffer<float> d(Floats(6, -1));
   const auto product = [&](rocblas_datatype type, int ldd) {
