@@ -172,7 +172,10 @@ std::string obstacleToVectors(Function& thread, const LaunchFacts& facts) {
 void makeVectorEntry(Function& thread, const Machine& machine, const LaunchFacts& facts,
                      CpuDescription& description) {
   VectorModule module{machine, description.lanes};
-  for (Function* function : widenedFunctions(thread)) normaliseLoops(*function);
+  for (Function* function : widenedFunctions(thread)) {
+    narrowIndices(*function);
+    normaliseLoops(*function);
+  }
   const auto parameters = parameterShapes({true, true}, module.lanes);
   std::optional<Divergence> divergence(std::in_place, thread, module.lanes, parameters, false);
   const bool splits = divergence->needsSplits();

@@ -15,14 +15,15 @@ struct Machine {
   llvm::StringLiteral sleefScalar;
   unsigned registerBits;
   unsigned narrowestMaskedBits;  ///< of the elements that a load or store can mask
+  bool hasMaskRegisters;
   bool gathers;
   bool scatters;
 };
 
 inline constexpr std::array kMachines{
-    Machine{"avx512", "x86-64-v4", "avx512f", "purecfma", 512, 8, true, true},
-    Machine{"avx2", "x86-64-v3", "avx2", "purecfma", 256, 32, true, false},
-    Machine{"x86-64", "x86-64", "sse2", "purec", 128, 128, false, false}};
+    Machine{"avx512", "x86-64-v4", "avx512f", "purecfma", 512, 8, true, true, true},
+    Machine{"avx2", "x86-64-v3", "avx2", "purecfma", 256, 32, false, true, false},
+    Machine{"x86-64", "x86-64", "sse2", "purec", 128, 128, false, false, false}};
 
 /// What is known about a kernel's launches when it is built.
 struct LaunchFacts {

@@ -35,6 +35,9 @@ llvm::Function* makeThreadFunction(llvm::Function& kernel, const abi::KernelReco
 /// Lays local arrays out so that the lanes' elements of one index are one vector.
 void interleaveLocals(llvm::Function& function, unsigned lanes);
 
+/// Writes shifts that sign-extend a word as that extension, which has a shape.
+void narrowIndices(llvm::Function& function);
+
 /// Makes a warp's lanes meet between accesses to shared memory that may depend on each other, for
 /// code in which they do not run as one vector.
 void markLockStep(llvm::Function& thread, bool ordersStores);

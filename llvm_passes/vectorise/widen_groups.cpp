@@ -52,7 +52,7 @@ bool Widener::widenInGroup(Instruction& access) {
   const Shape address = shape(pointer);
   const int64_t bytes = bytesOf(access);
   if (!groups_.contains(&access)) {
-    if (address.kind != Shape::Strided || 8 * bytes < module_.machine.narrowestMaskedBits ||
+    if (address.kind != Shape::Strided || bytes == 0 || !canMask(access) ||
         address.stride <= bytes || address.stride > kMostMembers * bytes ||
         address.stride % bytes != 0) {
       return false;
@@ -70,15 +70,15 @@ bool Widener::widenInGroup(Instruction& access) {
     return true;
 
   const unsigned count = members.size();
-  auto* type = FixedVectorType::get(getLoadStoreType(&access), address.span * count);
+  Type* type = getLoadStoreType(&access);
+  const auto owners = createReplicatedMask(count, address.span);
   SmallVector<SmallVector<Value*>> loaded(count);
   for (unsigned lane = 0; lane < lanes_; lane += address.span) {
-    Value* start = builder_.CreateConstGEP1_64(type->getElementType(), baseAt(pointer, lane),
+    Value* start = builder_.CreateConstGEP1_64(type, baseAt(pointer, lane),
                                                members.begin() - find(members, &access));
-    Value* mask = builder_.CreateShuffleVector(segmentOf(mask_, lane, address.span),
-                                               createReplicatedMask(count, address.span));
+    const Run run{start, segmentOf(mask_, lane, address.span), owners};
     if (isLoad) {
-      Value* all = loadMasked(type, start, mask);
+      Value* all = loadRun(type, run);
       for (unsigned member = 0; member < count; ++member)
         loaded[member].push_back(
             builder_.CreateShuffleVector(all, createStrideMask(member, count, address.span)));
@@ -87,9 +87,9 @@ bool Widener::widenInGroup(Instruction& access) {
     SmallVector<Value*> stored;
     for (Instruction* member : members)
       stored.push_back(segmentOf(vectorOf(member->getOperand(0)), lane, address.span));
-    storeMasked(
+    storeRun(
         builder_.CreateShuffleVector(joined(stored), createInterleaveMask(address.span, count)),
-        start, mask);
+        run);
   }
   for (unsigned member = 0; isLoad && member < count; ++member)
     values_[members[member]].vector = joined(loaded[member]);

@@ -21,10 +21,6 @@ Type* typeOf(const Instruction& access) {
   return isa<LoadInst>(access) ? access.getType() : access.getOperand(0)->getType();
 }
 
-bool isAllSet(const Value* mask) {
-  return isa<Constant>(mask) && cast<Constant>(mask)->isAllOnesValue();
-}
-
 /// What leaves memory as it is. Null for an operation that lanes cannot combine among themselves.
 Constant* identityOf(const AtomicRMWInst& update) {
   Type* type = update.getType();
@@ -82,20 +78,6 @@ int64_t Widener::bytesOf(const Instruction& access) {
 
 Value* Widener::joined(ArrayRef<Value*> segments) {
   return segments.size() == 1 ? segments[0] : concatenateVectors(builder_, segments);
-}
-
-// The first lane may be inactive, and so its address anything: neither promises an alignment.
-Value* Widener::loadMasked(Type* type, Value* start, Value* mask) {
-  if (isAllSet(mask)) return builder_.CreateAlignedLoad(type, start, Align(1));
-  return builder_.CreateMaskedLoad(type, start, Align(1), mask, Constant::getNullValue(type));
-}
-
-void Widener::storeMasked(Value* lanes, Value* start, Value* mask) {
-  if (isAllSet(mask)) {
-    builder_.CreateAlignedStore(lanes, start, Align(1));
-  } else {
-    builder_.CreateMaskedStore(lanes, start, Align(1), mask);
-  }
 }
 
 /// Asks for what the same access will need next: in the next round of a grid-stride loop, or else a
@@ -159,14 +141,13 @@ bool Widener::isDense(const Instruction& access) const {
   if (!address.hasBases() || bytes == 0 || address.stride % bytes != 0) return false;
   const int64_t step = address.stride / bytes;
   if (step == 0) return isa<LoadInst>(access);
-  const bool hasMasks = 8 * bytes >= module_.machine.narrowestMaskedBits;
-  return step == 1 || step == -1 || (hasMasks && step > 0 && step <= kLargestStep);
+  return step == 1 || step == -1 || (canMask(access) && step > 0 && step <= kLargestStep);
 }
 
 bool Widener::isMaskedInPlace(const Instruction& access) const {
   const Shape address = shape(getLoadStorePointerOperand(&access));
   return !access.isAtomic() && address.kind == Shape::Strided && address.stride != 0 &&
-         isDense(access) && 8 * bytesOf(access) >= module_.machine.narrowestMaskedBits;
+         isDense(access) && canMask(access);
 }
 
 /// `stored` is null for a load, and the result for a store.
@@ -174,7 +155,7 @@ Value* Widener::accessSegment(Instruction& access, Value* start, Value* mask, Va
   const Shape address = shape(getLoadStorePointerOperand(&access));
   const int64_t step = address.stride / bytesOf(access);
   // For each element of the memory from the lowest address on, its lane; and the other way round.
-  SmallVector<int> lanes(address.span * std::abs(step), static_cast<int>(address.span));
+  SmallVector<int> lanes(address.span * std::abs(step), Run::kGap);
   SmallVector<int> elements;
   for (int lane = 0; lane < static_cast<int>(address.span); ++lane) {
     elements.push_back(static_cast<int>(step > 0 ? lane * step : address.span - 1 - lane));
@@ -182,13 +163,11 @@ Value* Widener::accessSegment(Instruction& access, Value* start, Value* mask, Va
   }
   if (step < 0)
     start = builder_.CreateConstGEP1_64(typeOf(access), start, 1 - int64_t{address.span});
-  mask = builder_.CreateShuffleVector(mask, Constant::getNullValue(mask->getType()), lanes);
-  if (stored != nullptr) {
-    storeMasked(builder_.CreateShuffleVector(stored, lanes), start, mask);
-    return nullptr;
-  }
-  Value* loaded = loadMasked(FixedVectorType::get(typeOf(access), lanes.size()), start, mask);
-  return builder_.CreateShuffleVector(loaded, elements);
+  const Run run{start, mask, lanes};
+  if (stored == nullptr)
+    return builder_.CreateShuffleVector(loadRun(typeOf(access), run), elements);
+  storeRun(builder_.CreateShuffleVector(stored, lanes), run);
+  return nullptr;
 }
 
 Value* Widener::accessSegments(Instruction& access, Value* mask) {
@@ -305,9 +284,9 @@ Value* Widener::widenAccess(Instruction& access) {
   keepOrder();
   Value* guard = isDense(access) ? guardOf(pointer) : builder_.getFalse();
   Value* mask = mask_;
-  if (shape(pointer).stride != 0 && 8 * bytesOf(access) < module_.machine.narrowestMaskedBits) {
+  if (shape(pointer).stride != 0 && !canMask(access)) {
     mask = ConstantInt::getTrue(mask_->getType());
-    guard = builder_.CreateAnd(guard, builder_.CreateICmpEQ(bitsOf(mask_), bitsOf(mask)));
+    guard = builder_.CreateAnd(guard, isAllSet(mask_));
   }
   Value* result = choose(
       guard, [&] { return accessSegments(access, mask); }, [&] { return accessScattered(access); });
@@ -332,9 +311,8 @@ Value* Widener::addInQuads(AtomicRMWInst& update) {
   Value* terms = vectorOf(update.getValOperand());
   Value* misalignment = builder_.CreateAnd(builder_.CreatePtrToInt(start, builder_.getInt64Ty()),
                                            kAlignment.value() - 1);
-  Value* fits =
-      builder_.CreateAnd({guardOf(update.getPointerOperand()), builder_.CreateIsNull(misalignment),
-                          builder_.CreateIsNull(builder_.CreateNot(bitsOf(mask_)))});
+  Value* fits = builder_.CreateAnd(
+      {guardOf(update.getPointerOperand()), builder_.CreateIsNull(misalignment), isAllSet(mask_)});
   const auto inQuads = [&]() -> Value* {
     Type* bits = builder_.getInt128Ty();
     for (unsigned lane = 0; lane < lanes_; lane += kQuad) {

@@ -21,6 +21,15 @@ struct VectorModule {
   std::map<std::pair<llvm::Function*, std::vector<bool>>, llvm::Function*> variants = {};
 };
 
+/// Neighbouring elements in memory that some lanes access.
+struct Run {
+  static constexpr int kGap = -1;
+
+  llvm::Value* start;
+  llvm::Value* mask;
+  llvm::ArrayRef<int> owners;  ///< for each element its lane in the mask, or kGap
+};
+
 /// The parameters of a thread's function are uniform where `isUniform` says so, but for the rank.
 llvm::SmallVector<Shape> parameterShapes(const std::vector<bool>& isUniform, unsigned lanes);
 
@@ -91,7 +100,7 @@ class Widener {
   // widen_memory.cpp
   Value* widenAccess(Instruction& access);
   bool isDense(const Instruction& access) const;
-  /// Whether it is one masked instruction, which does nothing if no lane is active.
+  /// Whether it is a few instructions, which do nothing if no lane is active.
   bool isMaskedInPlace(const Instruction& access) const;
   Value* accessSegments(Instruction& access, Value* mask);
   Value* accessSegment(Instruction& access, Value* start, Value* mask, Value* stored);
@@ -103,11 +112,18 @@ class Widener {
   Value* widenAtomic(llvm::AtomicRMWInst& update);
   Value* segmentOf(Value* vector, unsigned lane, unsigned span);
   Value* joined(llvm::ArrayRef<Value*> segments);
-  Value* loadMasked(Type* type, Value* start, Value* mask);
-  void storeMasked(Value* lanes, Value* start, Value* mask);
   void prefetch(Instruction& access);
   /// Zero for a type that does not fill an element of a vector.
   static int64_t bytesOf(const Instruction& access);
+
+  // widen_runs.cpp
+  Value* isAllSet(Value* mask);
+  bool blendsAt(const Value* pointer) const;
+  bool canMask(const Instruction& access) const;
+  Value* startInShared(const Run& run);
+  /// The elements of gaps and of inactive lanes are arbitrary.
+  Value* loadRun(Type* element, const Run& run);
+  void storeRun(Value* elements, const Run& run);
 
   // widen_groups.cpp
   /// False if the access belongs to none.

@@ -1,6 +1,9 @@
 // What the vectoriser could get wrong: each body runs for every thread of blocks of many shapes,
 // and must give what it gives on the host.
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <climits>
 #include <cmath>
 #include <numeric>
@@ -75,6 +78,15 @@ TEST(Vectors, IndicesThatWrapRoundInOtherLanes) {
     // An inactive row has an address that cannot be read.
     if (t.y % 2 == 0) sum += table[t.y % 2 * (table[1] * (1L << 34))];
     return sum;
+  });
+}
+
+TEST(Vectors, IndicesThatWereLongKeepTheirSign) {
+  expectSameInAllShapes([](Thread t, const int* table) {
+    const long far = t.x + (table[0] + 301L) * INT_MAX - 40;
+    const auto index = static_cast<int>(far + INT_MAX + 2);
+    const int* middle = table + kTableSize / 2;
+    return middle[index - 1] + 2L * middle[index] + 3L * middle[index + 1] + static_cast<int>(far);
   });
 }
 
@@ -198,6 +210,43 @@ TEST(Vectors, StoresTouchOnlyTheirOwnElements) {
     expected[6 * kThreads + t * 3 % kThreads] = t;
   }
   EXPECT_EQ(out.read(), expected);
+}
+
+TEST(Vectors, StoresToSharedMemoryTouchOnlyTheirOwnElements) {
+  constexpr int kThreads = 64;
+  const DeviceBuffer<int> out(kThreads);
+  const DeviceBuffer<int> far(std::vector{1 << 28});
+  invoke<<<1, dim3(16, 4)>>>([out = out.data(), far = far.data()] {
+    __shared__ char bytes[kThreads];
+    __shared__ int pairs[2 * kThreads];
+    const int t = static_cast<int>(threadIdx.y * 16 + threadIdx.x);
+    bytes[t] = 1, pairs[2 * t] = 2, pairs[2 * t + 1] = 3;
+    __syncthreads();
+    if (t % 3 == 0) bytes[t] = 10;
+    // The rows that do not store have addresses that cannot be read.
+    if (threadIdx.y == 0) pairs[2 * threadIdx.x + threadIdx.y * *far] = 200;
+    __syncthreads();
+    out[t] = bytes[t] + pairs[2 * t] + 1000 * pairs[2 * t + 1];
+  });
+  for (int t = 0; const int sum : out.read()) {
+    EXPECT_EQ(sum, (t % 3 == 0 ? 10 : 1) + (t < 16 ? 200 : 2) + 3000) << "thread " << t;
+    ++t;
+  }
+}
+
+TEST(Vectors, ALoadWithGapsEndsAtItsLastElement) {
+  constexpr int kThreads = 64;
+  const size_t page = sysconf(_SC_PAGESIZE);
+  auto* pages = static_cast<char*>(
+      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages + page, page, PROT_NONE), 0);
+  int* end = reinterpret_cast<int*>(pages + page);
+  int* in = end - (3 * kThreads - 2);
+  std::iota(in, end, 0);
+  const DeviceBuffer<int> out(kThreads);
+  invoke<<<1, kThreads>>>([in, out = out.data()] { out[threadIdx.x] = in[3L * threadIdx.x]; });
+  for (int t = 0; const int loaded : out.read()) EXPECT_EQ(loaded, 3 * t++);
+  munmap(pages, 2 * page);
 }
 
 TEST(Vectors, AnIntegerDivisionNeverTraps) {

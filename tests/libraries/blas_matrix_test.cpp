@@ -175,6 +175,13 @@ TEST_F(Blas, MultipliesInLargeTiles) {
   EXPECT_HOLDS(onC, Dense(m, n * batches, [&](int i, int j) { return sum(i, j % n); }).values);
 }
 
+TEST_F(Blas, ASmallProductMayReplaceAFactor) {
+  const Array a(kFloat, Numbers{1, 2, 3, 4});
+  const float one = 1, zero = 0;
+  EXPECT_OK(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 2, &one, a, 2, a, 2, &zero, a, 2));
+  EXPECT_EQ(a.read(), (Numbers{7, 10, 15, 22}));
+}
+
 TEST_F(Blas, ALongSumOfFloatsKeepsItsDigits) {
   constexpr int kSize = 1 << 20;
   const float element = 0.24994F;

@@ -28,6 +28,12 @@ bool isSameMatrix(const Matrix& c, const Matrix& d) {
          c.batchStride == d.batchStride;
 }
 
+/// BLAS forbids that, but a GPU reads a small factor whole before it writes, and programs count on
+/// it.
+bool overwrites(const Matrix& result, const Matrix& factor) {
+  return !result.indirect && !factor.indirect && result.start(0) == factor.start(0);
+}
+
 /// False unless the work is exactly a batch of gemm calls.
 bool runGemm(const Context& context, const Gemm& work) {
   const Matrix& d = work.d;
@@ -37,6 +43,7 @@ bool runGemm(const Context& context, const Gemm& work) {
                      (isSameMatrix(work.c, d) || work.beta.isKnownZero());
   const auto a = operandOf(work.a, work.rows, work.depth);
   const auto b = operandOf(work.b, work.depth, work.columns);
+  if (overwrites(d, work.a) || overwrites(d, work.b)) return false;
   if (!plain || !a || !b || d.rowStride != 1 || d.columnStride < work.rows) return false;
   void* const gemm = routineFor(context, "?gemm", work.arithmetic, work.rows, work.columns,
                                 work.depth, a->ld, b->ld, d.columnStride);
