@@ -146,8 +146,8 @@ bool Widener::isDense(const Instruction& access) const {
 
 bool Widener::isMaskedInPlace(const Instruction& access) const {
   const Shape address = shape(getLoadStorePointerOperand(&access));
-  return !access.isAtomic() && address.kind == Shape::Strided && address.stride != 0 &&
-         isDense(access) && canMask(access);
+  return module_.machine.hasMaskRegisters && !access.isAtomic() && address.kind == Shape::Strided &&
+         address.stride != 0 && isDense(access);
 }
 
 /// `stored` is null for a load, and the result for a store.

@@ -44,9 +44,9 @@ bool Widener::canMask(const Instruction& access) const {
          8 * bytesOf(access) >= module_.machine.narrowestMaskedBits;
 }
 
-/// A run with no active lane may lie anywhere.
+/// The run of a segment with no active lane may lie anywhere.
 Value* Widener::startInShared(const Run& run) {
-  if (isFull(run.mask)) return run.start;
+  if (isFull(run.mask) || run.mask->getType() == mask_->getType()) return run.start;
   return builder_.CreateSelect(
       builder_.CreateIsNotNull(bitsOf(run.mask)), run.start,
       loadFromBlock(builder_, warp(), offsetof(CpuBlock, shared), run.start->getType()));
@@ -93,8 +93,9 @@ void Widener::storeRun(Value* elements, const Run& run) {
     builder_.CreateAlignedStore(builder_.CreateSelect(mask, elements, old), start, kUnaligned);
     return nullptr;
   };
-  const bool isWorthTesting = !is_contained(run.owners, Run::kGap) &&
-                              (isFull(run.mask) || !module_.machine.hasMaskRegisters);
+  const bool isWorthTesting =
+      !is_contained(run.owners, Run::kGap) &&
+      (isFull(run.mask) || !(module_.machine.hasMaskRegisters || blendsAt(run.start)));
   choose(isWorthTesting ? isAllSet(run.mask) : builder_.getFalse(), whole, masked);
 }
 

@@ -100,7 +100,7 @@ class Widener {
   // widen_memory.cpp
   Value* widenAccess(Instruction& access);
   bool isDense(const Instruction& access) const;
-  /// Whether it is a few instructions, which do nothing if no lane is active.
+  /// Whether it is one masked instruction, which does nothing if no lane is active.
   bool isMaskedInPlace(const Instruction& access) const;
   Value* accessSegments(Instruction& access, Value* mask);
   Value* accessSegment(Instruction& access, Value* start, Value* mask, Value* stored);
