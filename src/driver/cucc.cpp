@@ -34,12 +34,13 @@ It takes nvcc's options, and accepts those that mean nothing here.
   -keep, -v, -dryrun               keep intermediate files; show the commands; only show them
 )";
 
-/// Build systems know the compiler by "nvcc: ... Cuda compiler driver", and read the last line.
+/// Build systems know the compiler by nvcc's exact name, and read the last line. Without the name
+/// CMake 3.25 finds a toolkit that has no version.
 void showVersion() {
   const std::string release = concat(HIPSPIRE_CUDA_MAJOR, '.', HIPSPIRE_CUDA_MINOR);
-  std::cout << "cucc, in the place of nvcc: Hipspire " << installation::version()
-            << " Cuda compiler driver\nCuda compilation tools, release " << release << ", V"
-            << release << ".0\n";
+  std::cout << "cucc, of Hipspire " << installation::version()
+            << ", in the place of nvcc: NVIDIA (R) Cuda compiler driver\n"
+            << "Cuda compilation tools, release " << release << ", V" << release << ".0\n";
 }
 
 /// Build systems learn from nvcc's verbose output where the toolkit is, and how to link without

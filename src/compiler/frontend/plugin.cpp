@@ -4,6 +4,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Lex/Pragma.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaConsumer.h>
@@ -177,12 +178,23 @@ class InstantiationHook : public TemplateInstantiationCallback {
   SmallVector<bool> deferred_;  ///< whether errors were, before each step that is under way
 };
 
+/// They steer only nvcc's own messages, and unknown ones would fail a build with `-Wall -Werror`.
+void ignoreNvccPragmas(Preprocessor& preprocessor) {
+  for (const char* name :
+       {"hd_warning_disable", "nv_exec_check_disable", "nv_diagnostic", "nv_diag_default",
+        "nv_diag_error", "nv_diag_once", "nv_diag_suppress", "nv_diag_warning", "diag_default",
+        "diag_error", "diag_once", "diag_suppress", "diag_warning"}) {
+    preprocessor.AddPragmaHandler(new EmptyPragmaHandler(name));
+  }
+}
+
 class Consumer : public SemaConsumer {
  public:
   explicit Consumer(bool isWholeUnit) : isWholeUnit_(isWholeUnit) {}
 
   void InitializeSema(Sema& sema) override {
     frontEnd = new FrontEnd(sema, isWholeUnit_);
+    ignoreNvccPragmas(sema.getPreprocessor());
     sema.TemplateInstCallbacks.push_back(std::make_unique<InstantiationHook>());
     IdentifierInfo* name = &sema.Context.Idents.get(kHookName);
     ParsedAttr* hook =
