@@ -31,7 +31,8 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib" "$ORIGIN/../libexec/hipspire/toolchain/
 
 find_program(HIPSPIRE_CCACHE ccache)
 if(HIPSPIRE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # With a base folder, checkouts in different places share their results.
+  # With a base folder, checkouts in different places share their results. In depend mode a miss
+  # does not run the preprocessor twice.
   set(CMAKE_CXX_COMPILER_LAUNCHER "${HIPSPIRE_CCACHE}" "base_dir=${PROJECT_SOURCE_DIR}"
-    sloppiness=pch_defines,time_macros pch_external_checksum=true)
+    depend_mode=true sloppiness=pch_defines,time_macros pch_external_checksum=true)
 endif()

@@ -13,6 +13,8 @@ foreach(part Object BinaryFormat TargetParser Support Demangle)
   target_link_libraries(hipspire_driver PRIVATE "${LLVM_${part}_LIBRARY}")
 endforeach()
 target_link_options(hipspire_driver INTERFACE LINKER:--gc-sections)
+# The driver waits for other programs, so optimising it further would only slow the build.
+target_compile_options(hipspire_driver PUBLIC $<$<CONFIG:Release>:-O1>)
 
 # For links by a g++ that is older than the toolchain's.
 add_library(libstdcxx_additions STATIC libstdcxx_additions.cpp)
