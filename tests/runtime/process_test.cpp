@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <thread>
 
 #include "runtime/fixtures.h"
@@ -62,6 +63,20 @@ TEST(Exit, WaitsForAKernelThatTheDriverIsStillCompiling) {
   inNewProcess({{"POCL_CACHE_DIR=" + cache.path().string(), "CHIP_MODULE_CACHE_DIR="},
                 {"the last callback ran"}},
                [] { leaveWorkInFlight(0); });
+}
+
+// A driver's compiler has such statics.
+TEST(Exit, WaitsBeforeAnyStaticIsDestroyed) {
+  inNewProcess({.output = {"the work ended first"}}, [] {
+    static std::atomic<bool> hasEnded = false;
+    callInStream(nullptr, [] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      hasEnded = true;
+    });
+    static const struct Late {
+      ~Late() { std::puts(hasEnded ? "the work ended first" : "it is still running"); }
+    } late;
+  });
 }
 
 TEST(Exit, MayComeFromAnotherThread) {

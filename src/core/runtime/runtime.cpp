@@ -16,6 +16,10 @@
 #include "support/log.h"
 #include "support/settings.h"
 
+// glibc's, and in no header. The last argument is any address within the calling library.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" int __cxa_thread_atexit_impl(void (*destroy)(void*), void* object, void* library);
+
 namespace hipspire::core {
 namespace {
 
@@ -33,14 +37,11 @@ void onExit() {
 
 /// exit() destroys the thread's locals before it runs any exit handler. That is the only moment
 /// certain to precede the destructors of a driver's compiler, which work in flight may still need.
-struct EarlyExitWatch {
-  bool onMainThread = syscall(SYS_gettid) == getpid();
-  ~EarlyExitWatch() {
-    if (onMainThread) drainIfRunning();
-  }
-};
-
-__attribute__((constructor)) void watchForExit() { thread_local const EarlyExitWatch watch; }
+__attribute__((constructor)) void watchForExit() {
+  if (syscall(SYS_gettid) != getpid()) return;
+  // Not a thread_local object: conda's libstdc++ destroys those in an ordinary exit handler.
+  __cxa_thread_atexit_impl([](void*) { drainIfRunning(); }, nullptr, &started);
+}
 
 }  // namespace
 
