@@ -1,5 +1,6 @@
 #include "libraries/fft/transform.h"
 
+#include <algorithm>
 #include <bit>
 #include <complex>
 #include <numbers>
