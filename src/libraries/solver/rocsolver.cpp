@@ -103,7 +103,7 @@ auto argumentsFor(Index problem, const Vectors& x) {
 }
 
 template <typename Routine, typename... Arguments>
-void runEach(const Context& context, Index batches, int* infos, Routine routine,
+void runEach(const Context& context, Index batches, int* infos, const Routine& routine,
              Arguments... arguments) {
   blas::requireSizes({batches});
   Task task(context, batches);
