@@ -10,7 +10,8 @@ function(compile_to_bitcode source)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.bc")
   add_custom_command(
     OUTPUT "${output}"
-    COMMAND "${HIPSPIRE_CLANG}" ${ARGN} -O2 -Wall -Wextra -Werror -fno-strict-aliasing -emit-llvm
+    # The level comes first, since a later one would turn the vectorisers on again.
+    COMMAND "${HIPSPIRE_CLANG}" -O2 ${ARGN} -Wall -Wextra -Werror -fno-strict-aliasing -emit-llvm
             "-I${PROJECT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/src" -MD -MF "${output}.d"
             -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o "${output}"
     DEPENDS "${source}"
