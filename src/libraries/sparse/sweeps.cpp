@@ -25,9 +25,9 @@ struct Control {
 
 /// Improves y towards the solution of a y = alpha x.
 template <typename T>
-void sweep(Control control, const Triangle& triangle, T alpha, const Matrix& x, const Matrix& y) {
+void sweep(Control control, const Triangle& triangle, const Pattern& pattern, T alpha,
+           const Matrix& x, const Matrix& y) {
   const Sparse& a = triangle.matrix;
-  const Pattern pattern(a);
   std::vector<T> corrections(a.rows);
   for (int made = 0; made < *control.sweeps; ++made) {
     Real<T> largest = 0;
@@ -55,8 +55,9 @@ void iterate(Handle& handle, Control control, Operation operation, const void* a
             alpha = stageScalar(task, handle, alphaAt, given.type),
             sides = stage(task, x, Access::Read), solution = stage(task, y, Access::Update)] {
     withPrecision(triangle.matrix.type, [&]<typename T>(T) {
-      report.set(triangle.matrix, triangle.findZeroPivot<T>(Pattern(triangle.matrix)));
-      if (*report.row < 0) sweep(control, triangle, valueOf<T>(alpha), sides, solution);
+      const Pattern pattern(triangle.matrix);
+      report.set(triangle.matrix, triangle.findZeroPivot<T>(pattern));
+      if (*report.row < 0) sweep(control, triangle, pattern, valueOf<T>(alpha), sides, solution);
     });
   });
   handle.synchronise();
