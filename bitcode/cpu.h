@@ -21,5 +21,8 @@ __attribute__((pure)) u32 __cpu_votes(u32 offers);
 __attribute__((pure)) u32 __cpu_group(void);
 __attribute__((pure)) u32 __cpu_count(void);
 
+/// The upper half of 128 bits.
+FIXED u64 __cpu_high_product(u64 left, u64 right);
+
 /// The vectoriser calls such a function once for each active lane.
 #define EACH_LANE __attribute__((noinline, cold))

@@ -18,12 +18,6 @@ BOTH_SIGNS(long)
 
 BUILT_IN u32 rotate(u32 x, u32 bits) { return __builtin_rotateleft32(x, bits); }
 
-/// In products of 32 bits, which vectors have.
-BUILT_IN u64 mul_hi(u64 x, u64 y) {
-  const u64 xLow = (u32)x, xHigh = x >> 32, yLow = (u32)y, yHigh = y >> 32;
-  const u64 first = xHigh * yLow + (xLow * yLow >> 32);
-  const u64 second = xLow * yHigh + (u32)first;
-  return xHigh * yHigh + (first >> 32) + (second >> 32);
-}
+BUILT_IN u64 mul_hi(u64 x, u64 y) { return __cpu_high_product(x, y); }
 
 EXPORT u32 __hipspire_bits_reverse(u32 value) { return __builtin_bitreverse32(value); }

@@ -65,7 +65,8 @@ bool Divergence::updateShapes(unsigned block) {
       for (const Value* incoming : phi->incoming_values()) {
         if (!isa<UndefValue>(incoming)) result = join(result, shape(incoming));
       }
-      if (result.kind == Shape::Unknown) result = Shape::varying();
+      // A variable that only a later iteration sets starts as zero.
+      if (result.kind == Shape::Unknown) result = shape(ConstantInt::getFalse(phi->getContext()));
     } else {
       result = shapeOf(instruction, lanes_, [&](const Value* operand) { return shape(operand); });
     }

@@ -176,6 +176,7 @@ void makeVectorEntry(Function& thread, const Machine& machine, const LaunchFacts
     narrowIndices(*function);
     normaliseLoops(*function);
   }
+  guessRows(thread, module.lanes);
   const auto parameters = parameterShapes({true, true}, module.lanes);
   std::optional<Divergence> divergence(std::in_place, thread, module.lanes, parameters, false);
   const bool splits = divergence->needsSplits();
@@ -247,6 +248,14 @@ void finishForMachine(Module& module, const Machine& machine) {
       lowerAtomicRMWInst(update);
     if (swap != nullptr && swap->getPointerAddressSpace() == passes::kShared)
       lowerAtomicCmpXchgInst(swap);
+  }
+  for (CallInst* product : passes::callsOf(module, kHighProduct)) {
+    IRBuilder<> builder(product);
+    const auto wide = [&](unsigned operand) {
+      return builder.CreateZExt(product->getArgOperand(operand), builder.getInt128Ty());
+    };
+    Value* high = builder.CreateLShr(builder.CreateMul(wide(0), wide(1)), 64);
+    passes::replaceAndErase(*product, builder.CreateTrunc(high, product->getType()));
   }
   for (Function& function : module) {
     if (StringRef name = function.getName(); name.consume_front(kSleefPrefix)) {

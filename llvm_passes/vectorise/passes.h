@@ -38,6 +38,9 @@ void interleaveLocals(llvm::Function& function, unsigned lanes);
 /// Writes shifts that sign-extend a word as that extension, which has a shape.
 void narrowIndices(llvm::Function& function);
 
+/// Copies the code after an index's divisions, for the vectors that lie within one row.
+void guessRows(llvm::Function& thread, unsigned lanes);
+
 /// Makes a warp's lanes meet between accesses to shared memory that may depend on each other, for
 /// code in which they do not run as one vector.
 void markLockStep(llvm::Function& thread, bool ordersStores);
@@ -72,7 +75,7 @@ void lowerPermutes(llvm::Module& module, const Machine& machine);
 /// Division never traps, and that of vectors is done in floating point.
 void lowerDivision(llvm::Module& module);
 
-/// Makes atomics in shared memory plain, and names SLEEF's scalar functions.
+/// Makes atomics in shared memory and high products plain, and names SLEEF's scalar functions.
 void finishForMachine(llvm::Module& module, const Machine& machine);
 
 }  // namespace hipspire::vectorise

@@ -24,6 +24,14 @@ constexpr llvm::StringLiteral kStep = "__cpu_step";
 /// (vector, lanes) in vector code, until it is known whether the lanes are constants.
 constexpr llvm::StringLiteral kPermute = "__cpu_permute";
 constexpr llvm::StringLiteral kSleefPrefix = "__cpu_sleef_";
+constexpr llvm::StringLiteral kHighProduct = "__cpu_high_product";
+
+// Questions about an integer that is strided, or likely to be; see askAbout.
+constexpr llvm::StringLiteral kGuessHolds = "__cpu_guess_holds_";
+/// The integer itself, for code that runs only if the guess holds. So are the next two.
+constexpr llvm::StringLiteral kAsGuessed = "__cpu_as_guessed_";
+constexpr llvm::StringLiteral kFirstLane = "__cpu_first_lane_";
+constexpr llvm::StringLiteral kLastLane = "__cpu_last_lane_";
 
 // What vector code calls in the library, and all code in the runtime.
 constexpr llvm::StringLiteral kNextWarp = "__cpu_next_warp";
@@ -74,6 +82,24 @@ inline llvm::CallInst* call(llvm::IRBuilderBase& builder, const llvm::Twine& nam
                             llvm::Type* result, llvm::ArrayRef<llvm::Value*> arguments = {}) {
   llvm::IRBuilder<> plain(builder.GetInsertBlock(), builder.GetInsertPoint());
   return passes::callNamed(plain, name, result, arguments);
+}
+
+/// Each question's name ends with the integer's width.
+inline llvm::CallInst* askAbout(llvm::IRBuilderBase& builder, llvm::StringRef question,
+                                llvm::Type* answer, llvm::Value* integer) {
+  llvm::CallInst* asking = call(
+      builder, question + llvm::Twine(integer->getType()->getIntegerBitWidth()), answer, integer);
+  asking->setDoesNotAccessMemory();
+  asking->setDoesNotThrow();
+  asking->addFnAttr(llvm::Attribute::WillReturn);
+  return asking;
+}
+
+inline bool isQuestion(const llvm::Instruction& instruction) {
+  return llvm::any_of(std::array{kGuessHolds, kAsGuessed, kFirstLane, kLastLane},
+                      [&](llvm::StringRef question) {
+                        return passes::calleeName(instruction).starts_with(question);
+                      });
 }
 
 /// Reads a member of the running block, which stays the same for as long as a kernel runs.

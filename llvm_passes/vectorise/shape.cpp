@@ -20,6 +20,13 @@ constexpr unsigned kMostSegments = 4;
 /// A likely value's lanes are computed anew for each use.
 constexpr unsigned kHighestCost = 24;
 
+constexpr unsigned kDeepestAddress = 10;
+
+bool isCounter(const Value* value) {
+  if (const auto* extension = dyn_cast<CastInst>(value)) value = extension->getOperand(0);
+  return isa<PHINode>(value) && value->getType()->isIntegerTy();
+}
+
 unsigned zerosOf(uint64_t number) { return std::countr_zero(number); }
 
 /// An index into shared or local memory is far from wrapping round in each lane that uses it.
@@ -30,6 +37,31 @@ bool indexesSmallArray(const Instruction& extension) {
            return address != nullptr && (address->getAddressSpace() == passes::kShared ||
                                          isa<AllocaInst>(getUnderlyingObject(address)));
          });
+}
+
+/// For an index times a tensor's stride: the stride with which the access that follows is dense.
+/// Zero if there is none, or if a loop's counter is added, as in `row * width + column`.
+int64_t denseFactor(const Instruction& product) {
+  const DataLayout& layout = product.getDataLayout();
+  uint64_t scale = 0;
+  const Value* value = &product;
+  for (unsigned depth = 0; depth < kDeepestAddress && !value->use_empty(); ++depth) {
+    const auto* user = cast<Instruction>(*value->user_begin());
+    if (getLoadStorePointerOperand(user) == value && scale != 0) {
+      const uint64_t bytes =
+          layout.getTypeStoreSize(getLoadStoreType(const_cast<Instruction*>(user)));
+      return bytes % scale == 0 ? static_cast<int64_t>(bytes / scale) : 0;
+    }
+    if (const auto* address = dyn_cast<GetElementPtrInst>(user)) {
+      if (address->getPointerOperand() != value)
+        scale = layout.getTypeAllocSize(address->getSourceElementType());
+    } else if (!isa<CastInst>(user) && user->getOpcode() != Instruction::Add) {
+      return 0;
+    }
+    if (any_of(user->operand_values(), isCounter)) return 0;
+    value = user;
+  }
+  return 0;
 }
 
 class Rules {
@@ -103,7 +135,11 @@ class Rules {
       case Instruction::Sub:
         return linear(operands_[0].stride - operands_[1].stride);
       case Instruction::Mul:
-        return constant(1) && isInt<32>(constant(1)->getSExtValue()) &&
+        if (constant(1) == nullptr) {
+          const int64_t factor = denseFactor(instruction_);
+          return factor != 0 && likely(stridedOperand() * factor);
+        }
+        return isInt<32>(constant(1)->getSExtValue()) &&
                linear(operands_[0].stride * constant(1)->getSExtValue());
       case Instruction::Shl:
         return constant(1) && constant(1)->getZExtValue() < 31 &&
@@ -355,6 +391,11 @@ Shape shapeOf(const Instruction& instruction, unsigned lanes,
   const StringRef name = passes::calleeName(instruction);
   if (name == kVotes || name == kGroup || name == kCount || name == "llvm.readcyclecounter")
     return Shape::uniform(lanes);
+  if (isQuestion(instruction)) {
+    const Shape likely = shapeOfOperand(instruction.getOperand(0));
+    if (!name.starts_with(kAsGuessed) || !likely.hasBases()) return Shape::uniform(lanes);
+    return {.kind = Shape::Strided, .span = likely.span, .stride = likely.stride};
+  }
   if (name == kOfferOf) {
     return shapeOfOperand(instruction.getOperand(1)).isUniform(lanes) ? Shape::uniform(lanes)
                                                                       : Shape::varying();

@@ -14,10 +14,37 @@ constexpr uint32_t kSmallGridThreads = 1 << 30;
 /// More than any type needs. Programs that declare more say so on the parameter.
 constexpr Align kDynamicSharedAlignment = Align::Constant<128>();
 
+void markInvariant(LoadInst& load) {
+  load.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load.getContext(), {}));
+}
+
 LoadInst* loadInvariant(IRBuilderBase& builder, Type* type, Value* address, Align alignment) {
   LoadInst* load = builder.CreateAlignedLoad(type, address, alignment);
-  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  markInvariant(*load);
   return load;
+}
+
+/// Lets loads from there move out of branches, and so out of the loop over a block's vectors.
+LoadInst* pointingAt(LoadInst* pointer, uint64_t bytes) {
+  LLVMContext& context = pointer->getContext();
+  const auto number = [&](uint64_t value) {
+    return MDNode::get(context,
+                       ConstantAsMetadata::get(ConstantInt::get(context, APInt(64, value))));
+  };
+  pointer->setMetadata(LLVMContext::MD_dereferenceable, number(bytes));
+  pointer->setMetadata(LLVMContext::MD_align, number(kCpuParameterAlignment));
+  return pointer;
+}
+
+/// Not those at a computed index: an invariant load may be made though no thread gets there.
+void markFieldsInvariant(Value& record) {
+  for (User* user : record.users()) {
+    const auto* field = dyn_cast<GetElementPtrInst>(user);
+    if (auto* load = dyn_cast<LoadInst>(user)) markInvariant(*load);
+    if (isa<AddrSpaceCastInst, BitCastInst>(user) ||
+        (field != nullptr && field->hasAllConstantIndices()))
+      markFieldsInvariant(*user);
+  }
 }
 
 /// A function of this type, with the warp and the rank after the given parameters, and the old
@@ -143,9 +170,10 @@ uint64_t placeSharedVariables(Module& module, const passes::Functions& functions
 }  // namespace
 
 LoadInst* loadFromBlock(IRBuilderBase& builder, Value* warp, size_t offset, Type* type) {
-  Value* block = loadInvariant(builder, builder.getPtrTy(),
-                               fieldAt(builder, warp, offsetof(CpuWarp, block)), Align(8));
-  return loadInvariant(builder, type, fieldAt(builder, block, offset), Align(4));
+  LoadInst* block = loadInvariant(builder, builder.getPtrTy(),
+                                  fieldAt(builder, warp, offsetof(CpuWarp, block)), Align(8));
+  return loadInvariant(builder, type, fieldAt(builder, pointingAt(block, sizeof(CpuBlock)), offset),
+                       Align(4));
 }
 
 bool usesSharedMemory(Function& function) {
@@ -189,7 +217,7 @@ Function* makeThreadFunction(Function& kernel, const abi::KernelRecord& record,
   uint64_t sharedBytes = placeSharedVariables(*thread->getParent(), functions);
 
   IRBuilder<> builder(&*thread->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Value* arguments =
+  LoadInst* arguments =
       loadFromBlock(builder, warpOf(*thread), offsetof(CpuBlock, arguments), builder.getPtrTy());
   uint64_t offset = 0;
   for (auto [parameter, known] : zip_equal(kernel.args(), record.parameters)) {
@@ -199,12 +227,16 @@ Function* makeThreadFunction(Function& kernel, const abi::KernelRecord& record,
       parameter.replaceAllUsesWith(sharedAt(builder, *thread, sharedBytes));
       continue;
     }
-    parameter.replaceAllUsesWith(loadInvariant(builder, parameter.getType(),
-                                               fieldAt(builder, arguments, offset),
-                                               Align(kCpuParameterAlignment)));
+    LoadInst* value =
+        loadInvariant(builder, parameter.getType(), fieldAt(builder, arguments, offset),
+                      Align(kCpuParameterAlignment));
+    parameter.replaceAllUsesWith(value);
+    if (known.kind == abi::ParameterRecord::Kind::ArgumentBlock)
+      markFieldsInvariant(*pointingAt(value, record.argumentBytes));
     offset += alignTo(known.kind == abi::ParameterRecord::Kind::Value ? known.size : sizeof(void*),
                       kCpuParameterAlignment);
   }
+  pointingAt(arguments, offset);
   description.sharedBytes = sharedBytes;
   description.gang = facts.gang;
   kernel.eraseFromParent();

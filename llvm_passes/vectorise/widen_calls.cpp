@@ -10,6 +10,21 @@
 using namespace llvm;
 
 namespace hipspire::vectorise {
+namespace {
+
+/// In products of 32 bits, which vectors have.
+Value* highProduct(IRBuilderBase& builder, Value* x, Value* y) {
+  const auto low = [&](Value* value) { return builder.CreateAnd(value, ~uint32_t{0}); };
+  const auto high = [&](Value* value) { return builder.CreateLShr(value, 32); };
+  const auto multiplyAdd = [&](Value* left, Value* right, Value* carry) {
+    return builder.CreateAdd(builder.CreateMul(left, right), carry);
+  };
+  Value* first = multiplyAdd(high(x), low(y), high(builder.CreateMul(low(x), low(y))));
+  Value* second = multiplyAdd(low(x), high(y), low(first));
+  return multiplyAdd(high(x), high(y), builder.CreateAdd(high(first), high(second)));
+}
+
+}  // namespace
 
 Value* Widener::widenCall(CallInst& call) {
   Function* callee = call.getCalledFunction();
@@ -22,6 +37,8 @@ Value* Widener::widenCall(CallInst& call) {
     return builder_.CreateIntrinsic(vectorType(call.getType()), id, arguments,
                                     isa<FPMathOperator>(call) ? &call : nullptr);
   }
+  if (callee->getName() == kHighProduct)
+    return highProduct(builder_, vectorOf(call.getArgOperand(0)), vectorOf(call.getArgOperand(1)));
   if (callee->getName().starts_with(kSleefPrefix)) return callSleef(call);
   if (callee->isDeclaration() || callee->hasFnAttribute(kEachLane)) return forEachLane(call);
   return callVariant(call);

@@ -1,6 +1,7 @@
 // Accesses to a run of memory under a mask. Without mask registers a masked instruction is dear: on
 // AMD's processors a stream of them takes four times as long as plain ones. So it is a last resort.
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "llvm_passes/vectorise/primitives.h"
@@ -13,6 +14,8 @@ namespace {
 
 // The first lane may be inactive, and so its address anything.
 constexpr Align kUnaligned = Align::Constant<1>();
+
+constexpr uint64_t kPageBytes = 4096;
 
 bool isFull(const Value* mask) {
   return isa<Constant>(mask) && cast<Constant>(mask)->isAllOnesValue();
@@ -52,6 +55,22 @@ Value* Widener::startInShared(const Run& run) {
       loadFromBlock(builder_, warp(), offsetof(CpuBlock, shared), run.start->getType()));
 }
 
+/// Whether all its lanes are active, or it lies in one page with an element of one that is.
+Value* Widener::isReadable(const Run& run, Type* elements) {
+  // LLVM knows the size of a local array, and would take a longer load to be of something else.
+  const bool isNoLocal = run.start->getType()->getPointerAddressSpace() == passes::kGlobal ||
+                         isa<LoadInst>(getUnderlyingObject(run.start));
+  if (isFull(run.mask) || !isNoLocal) return isAllSet(run.mask);
+  const uint64_t bytes = vector_.getDataLayout().getTypeStoreSize(elements);
+  Value* address = builder_.CreateFreeze(builder_.CreatePtrToInt(run.start, builder_.getInt64Ty()));
+  Value* isInOnePage = builder_.CreateICmpULE(builder_.CreateAnd(address, kPageBytes - 1),
+                                              builder_.getInt64(kPageBytes - bytes));
+  // Of all lanes one is always active, or the block would have been skipped.
+  if (run.mask->getType() != mask_->getType())
+    isInOnePage = builder_.CreateAnd(isInOnePage, builder_.CreateIsNotNull(bitsOf(run.mask)));
+  return builder_.CreateOr(isInOnePage, isAllSet(run.mask));
+}
+
 Value* Widener::loadRun(Type* element, const Run& run) {
   auto* type = FixedVectorType::get(element, run.owners.size());
   if (blendsAt(run.start)) return builder_.CreateAlignedLoad(type, startInShared(run), kUnaligned);
@@ -74,7 +93,7 @@ Value* Widener::loadRun(Type* element, const Run& run) {
                                         builder_.CreateAlignedLoad(halves, upper, kUnaligned),
                                         places);
   };
-  return choose(isAllSet(run.mask), whole, masked);
+  return choose(isReadable(run, type), whole, masked);
 }
 
 void Widener::storeRun(Value* elements, const Run& run) {

@@ -178,10 +178,14 @@ Value* Widener::checkSegment(Instruction& instruction, unsigned lane, Value* bas
         builder_.CreateSub(baseAt(instruction.getOperand(1 - strided), lane), first),
         builder_.CreateSub(last, first));
   }
+  if (isa<CastInst>(instruction)) {
+    if (result.stride < 0) std::swap(first, last);
+    return isa<SExtInst>(instruction) ? builder_.CreateICmpSLE(first, last)
+                                      : builder_.CreateICmpULE(first, last);
+  }
   Value* holds = builder_.CreateICmpEQ(
       builder_.CreateSub(evaluateAt(instruction, lastLane), base),
       ConstantInt::getSigned(base->getType(), (result.span - 1) * result.stride));
-  if (isa<CastInst>(instruction)) return holds;
   if (instruction.getOpcode() == Instruction::And) {
     Value* bits = baseAt(instruction.getOperand(1 - strided), lane);
     Value* above = builder_.CreateAdd(bits, ConstantInt::get(bits->getType(), 1));
@@ -223,6 +227,24 @@ void Widener::widenStrided(Instruction& instruction) {
   values_[&instruction] = std::move(wide);
 }
 
+void Widener::answer(CallInst& question) {
+  const StringRef name = passes::calleeName(question);
+  Value* integer = question.getArgOperand(0);
+  SmallVector<Value*, 2> bases;
+  if (!shape(integer).hasBases()) {
+    // The two copies of a loop's body may have cost it its shape. The guess never holds then.
+    bases = {Constant::getNullValue(question.getType())};
+  } else if (name.starts_with(kGuessHolds)) {
+    bases = {guardOf(integer)};
+  } else if (name.starts_with(kLastLane)) {
+    bases = {baseAt(integer, lanes_ - 1)};
+  } else {
+    for (unsigned lane = 0; lane < lanes_; lane += shape(&question).span)
+      bases.push_back(baseAt(integer, lane));
+  }
+  values_[&question].bases = bases;
+}
+
 /// For an instruction with no effect but its result, which is computed in the inactive lanes too.
 Value* Widener::widenOperation(Instruction& instruction) {
   if (auto* call = dyn_cast<CallInst>(&instruction)) return widenCall(*call);
@@ -256,6 +278,7 @@ void Widener::widen(Instruction& instruction) {
     values_[local].bases = {all};
     return;
   }
+  if (isQuestion(instruction)) return answer(*call);
   if (call != nullptr) result = widenPrimitive(*call);
   if (result != nullptr) {
     if (isUniform(call)) {

@@ -73,6 +73,7 @@ class Widener {
   Value* extendedBaseAt(Value* value, unsigned lane, Type* type, bool isSigned);
   Value* checkSegment(Instruction& instruction, unsigned lane, Value* base);
   void widenStrided(Instruction& instruction);
+  void answer(llvm::CallInst& question);
   Value* widenOperation(Instruction& instruction);
   void widen(Instruction& instruction);
 
@@ -121,6 +122,7 @@ class Widener {
   bool blendsAt(const Value* pointer) const;
   bool canMask(const Instruction& access) const;
   Value* startInShared(const Run& run);
+  Value* isReadable(const Run& run, Type* elements);
   /// The elements of gaps and of inactive lanes are arbitrary.
   Value* loadRun(Type* element, const Run& run);
   void storeRun(Value* elements, const Run& run);

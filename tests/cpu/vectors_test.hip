@@ -69,6 +69,50 @@ TEST(Vectors, AddressesThatAreOnlyLikelyStrided) {
   });
 }
 
+TEST(Vectors, AFlatIndexIsDividedIntoRows) {
+  expectSameInAllShapes([](Thread t, const int* table) {
+    const int width = table[1] % 7 + 40;
+    const int height = table[0] + 303;
+    long sum = 0;
+    for (int i = t.rank; i < 900; i += 250) {
+      const int row = i / width;
+      if (row == 5) continue;
+      sum = 3 * sum + table[row / height * 512 + row % height * 64 + i % width];
+      if (sum % 11 == 0) break;
+    }
+    return sum;
+  });
+}
+
+/// With factors that are no reciprocals too, whose sums wrap round within a vector.
+TEST(Vectors, AnIndexIsDividedByMultiplying) {
+  for (const uint32_t factor : {0x47ae147bU, 0U, ~0U, 0x80000000U}) {
+    for (const uint32_t first : {0U, 0x7fffffebU, 0xaaaaaa9eU, 0xffffffe5U}) {
+      for (const uint32_t shift : {6U, 31U}) {
+        expectSameInAllShapes([=](Thread t, const int* table) {
+          const uint32_t i = first + t.x;
+          const uint32_t row = (static_cast<uint32_t>(uint64_t{i} * factor >> 32) + i) >> shift;
+          const uint64_t wide = uint64_t{first} << 32 | i;
+          const uint64_t longFactor = uint64_t{factor} << 24;
+          const uint64_t plane =
+              (factor != 0 ? __uint128_t{wide} * longFactor >> 64 : wide) >> shift;
+          return 1000L * table[(i - row * 50) % kTableSize] + table[plane % kTableSize] + 7L * row;
+        });
+      }
+    }
+  }
+}
+
+TEST(Vectors, ATensorsStrideNeedNotBeOne) {
+  for (const long stride : {1, 0, -1, 3}) {
+    expectSameInAllShapes([stride, bytes = stride * 4](Thread t, const int* table) {
+      const auto* middle = reinterpret_cast<const char*>(table + 700);
+      return 1000L * table[500 + t.x * stride] +
+             *reinterpret_cast<const int*>(middle + t.x * bytes);
+    });
+  }
+}
+
 TEST(Vectors, IndicesThatWrapRoundInOtherLanes) {
   expectSameInAllShapes([](Thread t, const int* table) {
     const unsigned before = t.x - 3U + (table[0] + 300);
@@ -234,19 +278,32 @@ TEST(Vectors, StoresToSharedMemoryTouchOnlyTheirOwnElements) {
   }
 }
 
-TEST(Vectors, ALoadWithGapsEndsAtItsLastElement) {
+TEST(Vectors, ALoadTouchesOnlyThePagesOfItsElements) {
   constexpr int kThreads = 64;
   const size_t page = sysconf(_SC_PAGESIZE);
-  auto* pages = static_cast<char*>(
-      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  ASSERT_EQ(mprotect(pages + page, page, PROT_NONE), 0);
-  int* end = reinterpret_cast<int*>(pages + page);
+  auto* pages =
+      static_cast<char*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages + page, page, PROT_READ | PROT_WRITE), 0);
+  int* begin = reinterpret_cast<int*>(pages + page);
+  int* end = reinterpret_cast<int*>(pages + 2 * page);
   int* in = end - (3 * kThreads - 2);
   std::iota(in, end, 0);
   const DeviceBuffer<int> out(kThreads);
   invoke<<<1, kThreads>>>([in, out = out.data()] { out[threadIdx.x] = in[3L * threadIdx.x]; });
   for (int t = 0; const int loaded : out.read()) EXPECT_EQ(loaded, 3 * t++);
-  munmap(pages, 2 * page);
+
+  std::iota(begin, end, 0);
+  for (const int offset : {-5, static_cast<int>(end - begin) - 21}) {
+    invoke<<<1, kThreads>>>([begin, end, offset, out = out.data()] {
+      const long i = offset + static_cast<long>(threadIdx.x);
+      out[threadIdx.x] = i >= 0 && i < end - begin ? begin[i] : -1;
+    });
+    for (int i = offset; const int loaded : out.read()) {
+      EXPECT_EQ(loaded, i >= 0 && i < end - begin ? i : -1);
+      ++i;
+    }
+  }
+  munmap(pages, 3 * page);
 }
 
 TEST(Vectors, AnIntegerDivisionNeverTraps) {
