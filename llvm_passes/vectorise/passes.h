@@ -72,6 +72,9 @@ void forwardSharedStores(llvm::Function& entry);
 /// Chooses the instructions for the warps' shuffles.
 void lowerPermutes(llvm::Module& module, const Machine& machine);
 
+/// Writes out the addresses of gathers and scatters, once no pass can move them.
+void lowerElements(llvm::Module& module);
+
 /// Division never traps, and that of vectors is done in floating point.
 void lowerDivision(llvm::Module& module);
 

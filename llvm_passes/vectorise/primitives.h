@@ -23,6 +23,8 @@ constexpr llvm::StringLiteral kCount = "__cpu_count";
 constexpr llvm::StringLiteral kStep = "__cpu_step";
 /// (vector, lanes) in vector code, until it is known whether the lanes are constants.
 constexpr llvm::StringLiteral kPermute = "__cpu_permute";
+/// (start, indices of 32 bits, scale) in vector code, and then its type: a gather's addresses.
+constexpr llvm::StringLiteral kElements = "__cpu_elements ";
 constexpr llvm::StringLiteral kSleefPrefix = "__cpu_sleef_";
 constexpr llvm::StringLiteral kHighProduct = "__cpu_high_product";
 

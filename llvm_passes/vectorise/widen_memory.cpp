@@ -3,7 +3,9 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
+#include "llvm_passes/vectorise/passes.h"
 #include "llvm_passes/vectorise/primitives.h"
 #include "llvm_passes/vectorise/widener.h"
 
@@ -66,6 +68,31 @@ Value* combine(IRBuilderBase& builder, const AtomicRMWInst& update, Value* lanes
       sum->setHasAllowReassoc(true);  // atomics come in any order
       return sum;
   }
+}
+
+/// For an index into a small array: a value and a constant, whose sum is the index's lower half.
+std::pair<Value*, int64_t> withoutSmallAddend(Value* index) {
+  using namespace PatternMatch;
+  Value* rest = nullptr;
+  const APInt* addend = nullptr;
+  if (match(index, m_ZExtOrSExt(m_AddLike(m_Value(rest), m_APInt(addend)))) &&
+      addend->getBitWidth() == 32 && addend->isSignedIntN(16)) {
+    return {rest, addend->getSExtValue()};
+  }
+  return {index, 0};
+}
+
+/// LLVM would widen the indices of a plain address, and hoist them far from the gather.
+Value* elementsAt(IRBuilderBase& builder, Value* start, Value* indices, uint64_t scale) {
+  Type* type = indices->getType()->getWithNewType(start->getType());
+  CallInst* addresses = call(builder, kElements + passes::printed(*type), type,
+                             {start, indices, builder.getInt64(scale)});
+  Function* primitive = addresses->getCalledFunction();
+  primitive->setDoesNotAccessMemory();
+  primitive->setDoesNotThrow();
+  primitive->setWillReturn();
+  primitive->setConvergent();
+  return addresses;
 }
 
 }  // namespace
@@ -212,20 +239,41 @@ Value* Widener::narrowAddresses(Value* pointer) {
   Type* words = vectorType(builder_.getInt32Ty());
   if (isSmallArray) {
     Value* offsets = Constant::getNullValue(words);
-    for (const auto& [index, scale] : terms)
-      offsets = builder_.CreateAdd(offsets,
-                                   builder_.CreateMul(builder_.CreateTrunc(vectorOf(index), words),
-                                                      splat(builder_.getInt(scale.trunc(32)))));
-    return builder_.CreatePtrAdd(start, offsets);
+    for (const auto& [index, scale] : terms) {
+      // Neighbours then share one vector of offsets.
+      const auto [common, distance] = withoutSmallAddend(index);
+      start = builder_.CreatePtrAdd(start, builder_.getInt(scale * distance));
+      offsets = builder_.CreateAdd(
+          offsets, builder_.CreateMul(builder_.CreateZExtOrTrunc(vectorOf(common), words),
+                                      splat(builder_.getInt(scale.trunc(32)))));
+    }
+    return elementsAt(builder_, start, offsets, 1);
   }
-  const auto* index = terms.size() == 1 ? dyn_cast<ZExtInst>(terms.front().first) : nullptr;
-  if (index == nullptr || !index->getSrcTy()->isIntegerTy(32)) return vectorOf(pointer);
+  const auto* index = terms.size() == 1 ? dyn_cast<CastInst>(terms.front().first) : nullptr;
+  if (!isa_and_present<ZExtInst, SExtInst>(index) || !index->getSrcTy()->isIntegerTy(32) ||
+      !terms.front().second.isStrictlyPositive()) {
+    return vectorOf(pointer);
+  }
+  const uint64_t scale = terms.front().second.getZExtValue();
+  Value* indices = vectorOf(index->getOperand(0));
+  if (isa<SExtInst>(index) || index->hasNonNeg())
+    return elementsAt(builder_, start, indices, scale);
   // Offsets have a sign, so an unsigned one counts from the middle of its range.
   constexpr uint64_t kMiddle = uint64_t{1} << 31;
-  Type* element = ArrayType::get(builder_.getInt8Ty(), terms.front().second.getZExtValue());
-  return builder_.CreateGEP(
-      element, builder_.CreateFreeze(builder_.CreateConstGEP1_64(element, start, kMiddle)),
-      builder_.CreateXor(vectorOf(index->getOperand(0)), kMiddle));
+  return elementsAt(builder_, builder_.CreatePtrAdd(start, builder_.getInt64(kMiddle * scale)),
+                    builder_.CreateXor(indices, kMiddle), scale);
+}
+
+void lowerElements(Module& module) {
+  for (CallInst* addresses : passes::collect<CallInst>(module)) {
+    if (!passes::calleeName(*addresses).starts_with(kElements)) continue;
+    IRBuilder<> builder(addresses);
+    Type* element = ArrayType::get(builder.getInt8Ty(),
+                                   cast<ConstantInt>(addresses->getArgOperand(2))->getZExtValue());
+    passes::replaceAndErase(
+        *addresses, builder.CreateGEP(element, builder.CreateFreeze(addresses->getArgOperand(0)),
+                                      addresses->getArgOperand(1)));
+  }
 }
 
 Value* Widener::accessScattered(Instruction& access) {

@@ -273,6 +273,7 @@ void lowerForCpu(Module& module, const format::FatBinary& binary,
     runPasses(module, "function(dse,adce)", &target);
   }
   vectorise::lowerPermutes(module, machine);
+  vectorise::lowerElements(module);
   vectorise::selectFloatInstructions(module, machine);
 }
 
