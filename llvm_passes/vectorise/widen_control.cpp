@@ -193,6 +193,40 @@ void Widener::takeEdge(unsigned block, const Edge& edge, Value* mask) {
   }
 }
 
+/// The edge that stays in the block's loop, or in the kernel, where the other does not.
+std::optional<unsigned> Widener::likelyEdge(unsigned block) const {
+  const Loop* loop = order_.loops.getLoopFor(order_.blocks[block]);
+  const auto stays = [&](unsigned edge) {
+    const unsigned target = divergence_.plan(block).edges[edge].target;
+    return target != kExit && (loop == nullptr || loop->contains(order_.blocks[target]));
+  };
+  if (stays(0) == stays(1)) return std::nullopt;
+  return stays(0) ? 0 : 1;
+}
+
+/// Without mask registers, a scalar test that all lanes stay saves the comparison and the blends.
+void Widener::divideLanes(unsigned block, Value* condition) {
+  const auto takeBoth = [&](Value* lanes) -> Value* {
+    Value* taken = builder_.CreateAnd(mask_, lanes);
+    takeEdge(block, divergence_.plan(block).edges[0], taken);
+    takeEdge(block, divergence_.plan(block).edges[1], builder_.CreateXor(mask_, taken));
+    return nullptr;
+  };
+  const std::optional<unsigned> likely = likelyEdge(block);
+  Value* expected = builder_.getInt1(likely == 0);
+  Value* allStay = builder_.getFalse();
+  if (likely && shape(condition).hasBases() && !module_.machine.hasMaskRegisters) {
+    allStay = guardOf(condition);
+    for (unsigned lane = 0; lane < lanes_; lane += shape(condition).span)
+      allStay = builder_.CreateLogicalAnd(allStay,
+                                          builder_.CreateICmpEQ(baseAt(condition, lane), expected));
+    allStay = builder_.CreateFreeze(allStay);
+  }
+  choose(
+      allStay, [&] { return takeBoth(splat(expected)); },
+      [&] { return takeBoth(builder_.CreateFreeze(vectorOf(condition))); });
+}
+
 void Widener::leave(unsigned block) {
   const BlockPlan& plan = divergence_.plan(block);
   Instruction* terminator = order_.blocks[block]->getTerminator();
@@ -202,10 +236,7 @@ void Widener::leave(unsigned block) {
       write(blend(mask_, vectorOf(terminator->getOperand(0)), read(result_)), result_);
     builder_.CreateBr(blockAt(plan.firstPending()));
   } else if (plan.diverges) {
-    Value* condition = builder_.CreateFreeze(vectorOf(terminator->getOperand(0)));
-    Value* taken = builder_.CreateAnd(mask_, condition);
-    takeEdge(block, plan.edges[0], taken);
-    takeEdge(block, plan.edges[1], builder_.CreateXor(mask_, taken));
+    divideLanes(block, terminator->getOperand(0));
     builder_.CreateBr(blockAt(plan.edges[1].next));
   } else {
     SmallVector<BasicBlock*, 2> ways{builder_.GetInsertBlock()};

@@ -86,6 +86,8 @@ class Widener {
   void enter(unsigned block);
   bool isWorthSkipping(unsigned block) const;
   void takeEdge(unsigned block, const Edge& edge, Value* mask);
+  std::optional<unsigned> likelyEdge(unsigned block) const;
+  void divideLanes(unsigned block, Value* condition);
   void leave(unsigned block);
   llvm::BasicBlock* blockAt(unsigned block) const {
     return block == kExit ? exit_ : blocks_[block];
