@@ -18,12 +18,13 @@ struct Machine {
   bool hasMaskRegisters;
   bool gathers;
   bool scatters;
+  bool convertsHalves;
 };
 
 inline constexpr std::array kMachines{
-    Machine{"avx512", "x86-64-v4", "avx512f", "purecfma", 512, 8, true, true, true},
-    Machine{"avx2", "x86-64-v3", "avx2", "purecfma", 256, 32, false, true, false},
-    Machine{"x86-64", "x86-64", "sse2", "purec", 128, 128, false, false, false}};
+    Machine{"avx512", "x86-64-v4", "avx512f", "purecfma", 512, 8, true, true, true, true},
+    Machine{"avx2", "x86-64-v3", "avx2", "purecfma", 256, 32, false, true, false, true},
+    Machine{"x86-64", "x86-64", "sse2", "purec", 128, 128, false, false, false, false}};
 
 /// What is known about a kernel's launches when it is built.
 struct LaunchFacts {

@@ -139,6 +139,27 @@ void selectFloatInstructions(Module& module, const Machine& machine) {
   }
 }
 
+void convertHalvesInHardware(Module& module) {
+  IRBuilder<> builder(module.getContext());
+  const auto redefine = [&](StringRef name, function_ref<Value*(Value*)> convert) {
+    Function* function = module.getFunction(name);
+    if (function == nullptr) return;
+    function->deleteBody();
+    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
+    builder.CreateRet(convert(function->getArg(0)));
+  };
+  redefine("__hipspire_half_to_float", [&](Value* bits) {
+    return builder.CreateFPExt(builder.CreateBitCast(bits, builder.getHalfTy()),
+                               builder.getFloatTy());
+  });
+  redefine("__hipspire_half_from_float", [&](Value* real) {
+    constexpr uint16_t kOnlyNan = 0x7fff;
+    Value* nearest = builder.CreateFPTrunc(real, builder.getHalfTy());
+    return builder.CreateSelect(builder.CreateFCmpUNO(real, real), builder.getInt16(kOnlyNan),
+                                builder.CreateBitCast(nearest, builder.getInt16Ty()));
+  });
+}
+
 void followNvidiaArithmetic(Module& module) {
   for (Instruction* instruction : passes::collect(module)) {
     if (instruction->getType()->isVectorTy()) continue;

@@ -18,6 +18,9 @@ namespace hipspire::vectorise {
 /// Shifts clamp, and conversions to integers saturate.
 void followNvidiaArithmetic(llvm::Module& module);
 
+/// Gives the library's two conversions between half and float the processor's instructions.
+void convertHalvesInHardware(llvm::Module& module);
+
 /// Has the warps of a block take turns in a grid-stride loop, so that they read memory in order.
 void stepGridStrideLoops(llvm::Function& kernel);
 

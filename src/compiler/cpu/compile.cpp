@@ -201,6 +201,7 @@ void lowerForCpu(Module& module, const format::FatBinary& binary,
   vectorise::followNvidiaArithmetic(module);
   vectorise::stepGridStrideLoops(*module.getFunction(record.name));
   linkDeviceLibrary(module);
+  if (machine.convertsHalves) vectorise::convertHalvesInHardware(module);
   retarget(module);
 
   CpuDescription description{};
