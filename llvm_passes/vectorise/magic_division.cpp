@@ -73,7 +73,7 @@ std::optional<MagicDivision> MagicDivision::endingAt(Instruction& shift,
 bool MagicDivision::collect(Value* value, const Divergence& divergence, unsigned lanes,
                             unsigned depth) {
   const Shape shape = divergence.shape(value);
-  if (shape.isUniform(lanes) || isa<Function>(value)) return true;
+  if (shape.isUniform(lanes)) return true;
   if (shape.hasBases() && shape.span == lanes && shape.stride >= 0) {
     indices_.insert(value);
     return value->getType()->isIntegerTy();

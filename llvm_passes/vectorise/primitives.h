@@ -86,15 +86,21 @@ inline llvm::CallInst* call(llvm::IRBuilderBase& builder, const llvm::Twine& nam
   return passes::callNamed(plain, name, result, arguments);
 }
 
+/// Calls a function whose result follows from its arguments alone.
+inline llvm::CallInst* callPure(llvm::IRBuilderBase& builder, const llvm::Twine& name,
+                                llvm::Type* result, llvm::ArrayRef<llvm::Value*> arguments) {
+  llvm::CallInst* pure = call(builder, name, result, arguments);
+  pure->setDoesNotAccessMemory();
+  pure->setDoesNotThrow();
+  pure->addFnAttr(llvm::Attribute::WillReturn);
+  return pure;
+}
+
 /// Each question's name ends with the integer's width.
 inline llvm::CallInst* askAbout(llvm::IRBuilderBase& builder, llvm::StringRef question,
                                 llvm::Type* answer, llvm::Value* integer) {
-  llvm::CallInst* asking = call(
-      builder, question + llvm::Twine(integer->getType()->getIntegerBitWidth()), answer, integer);
-  asking->setDoesNotAccessMemory();
-  asking->setDoesNotThrow();
-  asking->addFnAttr(llvm::Attribute::WillReturn);
-  return asking;
+  return callPure(builder, question + llvm::Twine(integer->getType()->getIntegerBitWidth()), answer,
+                  integer);
 }
 
 inline bool isQuestion(const llvm::Instruction& instruction) {

@@ -5,7 +5,6 @@
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "llvm_passes/vectorise/divergence.h"
@@ -36,6 +35,11 @@ struct Guesses {
   Instruction* start = nullptr;  ///< to where a vector goes back
   SmallVector<Guess> all;
 };
+
+bool mayDivide(const Instruction& instruction) {
+  return instruction.isIntDivRem() || (instruction.getOpcode() == Instruction::LShr &&
+                                       !isa<Constant>(instruction.getOperand(1)));
+}
 
 bool leadsToAnAddress(Instruction& index) {
   SetVector<User*> users(index.user_begin(), index.user_end());
@@ -87,7 +91,7 @@ Guesses makeGuesses(Function& thread, unsigned lanes) {
   SmallVector<Instruction*> candidates;
   for (BasicBlock* block : divergence->order().blocks) {
     for (Instruction& each : *block) {
-      if (each.isIntDivRem() || each.getOpcode() == Instruction::LShr) candidates.push_back(&each);
+      if (mayDivide(each)) candidates.push_back(&each);
     }
   }
   Guesses guesses;
@@ -188,7 +192,7 @@ void goBackUnlessRight(const Guess& guess, BasicBlock* general) {
   Value* holds = nullptr;
   if (guess.magic) {
     const auto ends = guess.magic->computeEnds();
-    guess.result->replaceAllUsesWith(ends.quotient);
+    guess.result->setArgOperand(0, ends.quotient);
     holds = ends.holds;
   } else {
     holds = askAbout(builder, kGuessHolds, builder.getInt1Ty(), guessed(*guess.result));
@@ -199,17 +203,16 @@ void goBackUnlessRight(const Guess& guess, BasicBlock* general) {
 }  // namespace
 
 void guessRows(Function& thread, unsigned lanes) {
-  if (thread.getInstructionCount() > kLongestCopiedKernel) return;
+  if (thread.getInstructionCount() > kLongestCopiedKernel ||
+      none_of(instructions(thread), mayDivide))
+    return;
   const auto [start, guesses] = makeGuesses(thread, lanes);
   if (guesses.empty()) return;
   const Blocks region = regionFrom(*start);
   const auto uses = usesBeyond(region);
   ValueToValueMapTy copies;
   BasicBlock* general = copyRegion(region, copies)[0];
-  // Until the guesses are tested, this gives the copy its place in the control flow.
-  Instruction* entrance = region[0]->getSinglePredecessor()->getTerminator();
-  IRBuilder<>(entrance).CreateCondBr(ConstantInt::getTrue(thread.getContext()), region[0], general);
-  entrance->eraseFromParent();
+  for (const Guess& guess : guesses) goBackUnlessRight(guess, general);
   for (const auto& [user, operand] : uses) {
     auto* value = cast<Instruction>(user->getOperand(operand));
     auto* copy = cast<Instruction>(copies[value]);
@@ -221,9 +224,8 @@ void guessRows(Function& thread, unsigned lanes) {
   }
   for (const Guess& guess : guesses) {
     withdraw(*cast<Instruction>(copies[guess.result]));
-    goBackUnlessRight(guess, general);
+    if (guess.magic) withdraw(*guess.result);  // its operand is the first lane's quotient by now
   }
-  ConstantFoldTerminator(region[0]->getSinglePredecessor());
   normaliseLoops(thread);
 }
 

@@ -85,13 +85,9 @@ std::pair<Value*, int64_t> withoutSmallAddend(Value* index) {
 /// LLVM would widen the indices of a plain address, and hoist them far from the gather.
 Value* elementsAt(IRBuilderBase& builder, Value* start, Value* indices, uint64_t scale) {
   Type* type = indices->getType()->getWithNewType(start->getType());
-  CallInst* addresses = call(builder, kElements + passes::printed(*type), type,
-                             {start, indices, builder.getInt64(scale)});
-  Function* primitive = addresses->getCalledFunction();
-  primitive->setDoesNotAccessMemory();
-  primitive->setDoesNotThrow();
-  primitive->setWillReturn();
-  primitive->setConvergent();
+  CallInst* addresses = callPure(builder, kElements + passes::printed(*type), type,
+                                 {start, indices, builder.getInt64(scale)});
+  addresses->getCalledFunction()->setConvergent();
   return addresses;
 }
 
