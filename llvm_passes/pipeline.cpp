@@ -129,8 +129,8 @@ std::string portablePipeline(int level) {
          // These two can call the library, to report faults.
          "hipspire-function-pointers,globaldce,hipspire-recursion,hipspire-link-library,"
          "hipspire-hinted-pointers,hipspire-implicit-synchronisation,"
-         "hipspire-force-inline,always-inline,"
-         "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),globaldce,"
+         "hipspire-force-inline,always-inline,hipspire-member-arrays,"
+         "function(adce,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),globaldce,"
          "hipspire-address-queries,hipspire-named-barriers,"
          "hipspire-thread-exit,hipspire-contraction,hipspire-restrict-pointers,"
          "hipspire-unused-parameters,hipspire-variables,hipspire-grid-state,hipspire-dynamic-"

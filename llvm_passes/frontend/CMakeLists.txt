@@ -9,5 +9,6 @@ target_sources(HipspirePasses PRIVATE
   keep_variables.cpp
   link_library.cpp
   long_double.cpp
+  member_arrays.cpp
   nvvm_builtins.cpp
   restrict_pointers.cpp)
