@@ -1,4 +1,5 @@
 #include "bitcode/imports.h"
+#include "bitcode/integer/pairs.h"
 
 EXPORT uint __hipspire_integer_byte_perm(uint x, uint y, uint selector) {
   const ulong bytes = (ulong)y << 32 | x;

@@ -1,4 +1,5 @@
 #include "bitcode/imports.h"
+#include "bitcode/integer/pairs.h"
 
 // The top bit of a selector would make PTX spread the byte's sign, which __byte_perm does not.
 EXPORT unsigned __hipspire_integer_byte_perm(unsigned x, unsigned y, unsigned selector) {

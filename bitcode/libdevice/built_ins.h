@@ -94,3 +94,12 @@ PRIVATE real frexp(real x, int* exponent) {
 #include "bitcode/math/elementary.h"
 #include "bitcode/math/error_function.h"
 #include "bitcode/math/trigonometry.h"
+
+EXPORT void IMPORT(sincos)(real x, real* sine, real* cosine) {
+  *sine = IMPORT(sin)(x);
+  *cosine = IMPORT(cos)(x);
+}
+EXPORT void IMPORT(sincospi)(real x, real* sine, real* cosine) {
+  *sine = IMPORT(sinpi)(x);
+  *cosine = IMPORT(cospi)(x);
+}

@@ -5,5 +5,6 @@ target_sources(HipspirePasses PRIVATE
   constant_memory.cpp
   early_loads.cpp
   native_instructions.cpp
+  sine_and_cosine.cpp
   to_nvptx.cpp
   unrolling.cpp)

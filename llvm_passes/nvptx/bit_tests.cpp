@@ -2,6 +2,7 @@
 // into predicates in one instruction, for several bits at once, so this pass goes back to tests.
 
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "llvm_passes/nvptx/passes.h"
@@ -32,8 +33,23 @@ Value* testLowestBit(Value* value, IRBuilder<>& builder) {
   return isShifted ? testBit(word, shift, builder) : testBit(value, 0, builder);
 }
 
+/// Filling each byte or halfword with its highest bit is one permutation.
+Value* spreadSigns(Instruction& instruction, IRBuilder<>& builder) {
+  for (const auto [bits, selector] : {std::pair(8U, 0xba98U), {16U, 0xbb99U}}) {
+    const uint32_t lane = (1U << bits) - 1;
+    Value* word = nullptr;
+    const auto signs =
+        m_And(m_LShr(m_Value(word), m_SpecificInt(bits - 1)), m_SpecificInt(~0U / lane));
+    if (match(&instruction, m_Mul(signs, m_SpecificInt(lane))))
+      return builder.CreateIntrinsic(Intrinsic::nvvm_prmt, {},
+                                     {word, word, builder.getInt32(selector)});
+  }
+  return nullptr;
+}
+
 Value* asTest(Instruction& instruction) {
   IRBuilder<> builder(&instruction);
+  if (Value* spread = spreadSigns(instruction, builder)) return spread;
   Value* word = nullptr;
   Value* other = nullptr;
   const auto lowestBit = m_And(m_Value(word), m_One());
@@ -52,10 +68,22 @@ Value* asTest(Instruction& instruction) {
   return nullptr;
 }
 
+/// The code generator would test the bits for an infinity, which takes one instruction more.
+void keepComparison(Instruction& instruction) {
+  Value* number = nullptr;
+  FCmpInst::Predicate predicate{};
+  if (match(&instruction, m_FCmp(predicate, m_FAbs(m_Value(number)), m_Inf())) &&
+      number->getType()->isFloatTy()) {
+    instruction.setOperand(
+        0, IRBuilder<>(&instruction).CreateIntrinsic(Intrinsic::nvvm_fabs_f, {}, {number}));
+  }
+}
+
 }  // namespace
 
 void restoreBitTests(Module& module) {
   for (Instruction* instruction : collect(module)) {
+    keepComparison(*instruction);
     if (instruction->getNumOperands() == 0 ||
         !instruction->getOperand(0)->getType()->isIntegerTy(32))
       continue;

@@ -64,7 +64,14 @@ constexpr FixedText kInstructions[] = {
     {"matrix_transpose", 75, Effect::MeetsOthers, "=rr",
      "movmatrix.sync.aligned.m8n8.trans.b16 $0, $1;"},
 
-    {"bfloat_from_float", 80, Effect::None, "=hf", "cvt.rn.bf16.f32 $0, $1;"},
+    // The conversion of a pair has four times the throughput of that of one number.
+    {"bfloat_from_float", 80, Effect::None, "=hf",
+     "{.reg .b32 p; cvt.rn.bf16x2.f32 p, 0f00000000, $1; cvt.u16.u32 $0, p;}"},
+    {"integer_pair_add", 90, Effect::None, "=rrr", "add.u16x2 $0, $1, $2;"},
+    {"integer_pair_max", 90, Effect::None, "=rrr", "max.s16x2 $0, $1, $2;"},
+    {"integer_pair_min", 90, Effect::None, "=rrr", "min.s16x2 $0, $1, $2;"},
+    {"integer_pair_umax", 90, Effect::None, "=rrr", "max.u16x2 $0, $1, $2;"},
+    {"integer_pair_umin", 90, Effect::None, "=rrr", "min.u16x2 $0, $1, $2;"},
     BFLOAT_ARITHMETIC("", "bf16", "h", "b16", "0x3f80", "0x8000"),
     BFLOAT_ARITHMETIC("2", "bf16x2", "r", "b32", "0x3f803f80", "0x80008000"),
 };

@@ -27,3 +27,21 @@ define i1 @clear(i32 %word) {
 }
 
 declare i32 @vote(i1)
+
+; CHECK-LABEL: @spread_signs(
+; CHECK: call i32 @llvm.nvvm.prmt(i32 %word, i32 %word, i32 47768)
+define i32 @spread_signs(i32 %word) {
+  %shifted = lshr i32 %word, 7
+  %signs = and i32 %shifted, 16843009
+  %masks = mul i32 %signs, 255
+  ret i32 %masks
+}
+
+; CHECK-LABEL: @is_finite(
+; CHECK: [[SIZE:%.*]] = call float @llvm.nvvm.fabs.f(float %x)
+; CHECK-NEXT: fcmp one float [[SIZE]]
+define i1 @is_finite(float %x) {
+  %size = call float @llvm.fabs.f32(float %x)
+  %finite = fcmp one float %size, 0x7FF0000000000000
+  ret i1 %finite
+}

@@ -2,7 +2,16 @@
 #ifndef HIPSPIRE_CUDA_DPX_H
 #define HIPSPIRE_CUDA_DPX_H
 
+#include <hip/detail/import.h>
 #include <hip/detail/min_max.h>
+
+#ifdef __HIP_DEVICE_COMPILE__
+HIPSPIRE_PURE_FUNCTION unsigned __hipspire_integer_pair_add(unsigned a, unsigned b);
+HIPSPIRE_PURE_FUNCTION unsigned __hipspire_integer_pair_max(unsigned a, unsigned b);
+HIPSPIRE_PURE_FUNCTION unsigned __hipspire_integer_pair_min(unsigned a, unsigned b);
+HIPSPIRE_PURE_FUNCTION unsigned __hipspire_integer_pair_umax(unsigned a, unsigned b);
+HIPSPIRE_PURE_FUNCTION unsigned __hipspire_integer_pair_umin(unsigned a, unsigned b);
+#endif
 
 namespace __hipspire {
 
@@ -17,12 +26,22 @@ HIPSPIRE_HOST_DEVICE unsigned extremeOfHalves(unsigned a, unsigned b, bool* isHi
 
 template <typename Lane, bool IsMaximum>
 HIPSPIRE_HOST_DEVICE unsigned extremeOfHalves(unsigned a, unsigned b) {
+#ifdef __HIP_DEVICE_COMPILE__
+  if (static_cast<Lane>(-1) < 0)
+    return IsMaximum ? __hipspire_integer_pair_max(a, b) : __hipspire_integer_pair_min(a, b);
+  return IsMaximum ? __hipspire_integer_pair_umax(a, b) : __hipspire_integer_pair_umin(a, b);
+#else
   bool high, low;
   return extremeOfHalves<Lane, IsMaximum>(a, b, &high, &low);
+#endif
 }
 
 HIPSPIRE_HOST_DEVICE unsigned sumOfHalves(unsigned a, unsigned b) {
+#ifdef __HIP_DEVICE_COMPILE__
+  return __hipspire_integer_pair_add(a, b);
+#else
   return ((a & 0xffff0000) + (b & 0xffff0000)) | ((a + b) & 0xffff);
+#endif
 }
 HIPSPIRE_HOST_DEVICE unsigned sumOfWords(unsigned a, unsigned b) { return a + b; }
 
@@ -47,7 +66,8 @@ HIPSPIRE_HOST_DEVICE unsigned sumOfWords(unsigned a, unsigned b) { return a + b;
   HIPSPIRE_DPX(name, type, unsigned, sumOfHalves, extremeOfHalves<Lane, isMaximum>)           \
   HIPSPIRE_HOST_DEVICE unsigned __vib##name##_##type(unsigned a, unsigned b, bool* isHighOfA, \
                                                      bool* isLowOfA) {                        \
-    return __hipspire::extremeOfHalves<Lane, isMaximum>(a, b, isHighOfA, isLowOfA);           \
+    __hipspire::extremeOfHalves<Lane, isMaximum>(a, b, isHighOfA, isLowOfA);                  \
+    return __hipspire::extremeOfHalves<Lane, isMaximum>(a, b);                                \
   }
 
 // These raise a negative result to zero.
