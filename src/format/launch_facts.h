@@ -8,6 +8,9 @@
 
 namespace hipspire::format {
 
+/// How many builds of one kernel the runtime may be given for the same facts.
+inline constexpr size_t kMostVariants = 3;
+
 struct LaunchFacts {
   /// Later parameters have no facts.
   static constexpr size_t kParameters = 32;
@@ -25,6 +28,14 @@ struct LaunchFacts {
   Extent block{0, 0, 0};  ///< zero stands for any size
   Extent grid{0, 0, 0};
   std::array<Parameter, kParameters> parameters{};
+
+  LaunchFacts onlyAlignment() const {
+    LaunchFacts rest;
+    for (size_t i = 0; i < kParameters; ++i) {
+      if (parameters[i].mask != UINT64_MAX) rest.parameters[i] = parameters[i];
+    }
+    return rest;
+  }
 
   bool operator==(const LaunchFacts&) const = default;
 };

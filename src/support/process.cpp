@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "support/descriptor.h"
 #include "support/error.h"
 
 namespace hipspire {
@@ -40,21 +41,11 @@ pid_t spawn(const Command& command, int output, int input = -1) {
   return child;
 }
 
-class Descriptor {
- public:
-  explicit Descriptor(int value) : value_(value) {}
-  ~Descriptor() { close(value_); }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  int get() const { return value_; }
-
- private:
-  int value_;
-};
-
 }  // namespace
 
-int startProcess(const Command& command, int input) { return spawn(command, -1, input); }
+int startProcess(const Command& command, int input, int output) {
+  return spawn(command, output, input);
+}
 
 int waitForProcess(int child) {
   int status = 0;

@@ -16,8 +16,9 @@ inline Command& operator+=(Command& command, const Command& more) {
 /// Runs with our standard streams. Returns the exit status, or 128 plus the fatal signal.
 int runProcess(const Command& command);
 
-/// The two halves of that. `input` becomes the child's standard input; the result is its id.
-int startProcess(const Command& command, int input);
+/// The two halves of that. `input` becomes the child's standard input, and `output`, unless
+/// negative, its standard output and standard error. The result is its id.
+int startProcess(const Command& command, int input, int output = -1);
 int waitForProcess(int child);
 
 struct ProcessResult {

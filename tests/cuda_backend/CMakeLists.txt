@@ -27,6 +27,9 @@ add_cuda_backend_test(specialising_test)
 set_tests_properties(cuda_backend_specialising_test PROPERTIES
   ENVIRONMENT "HIPSPIRE_SPECIALISE=1;CHIP_LOGLEVEL=info"
   PASS_REGULAR_EXPRESSION "info: specialised.*may divide by zero.*info: specialised.*PASSED")
+add_test(NAME cuda_backend_tuning COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tuning.sh" $<TARGET_FILE:specialising_test>)
+set_tests_properties(cuda_backend_tuning PROPERTIES
+  TIMEOUT 900 ENVIRONMENT STAND_IN=1 ENVIRONMENT_MODIFICATION "${over_stand_in}")
 
 # PoCL's CUDA device takes the stand-in for a driver too, but compiles with NVIDIA's libdevice.
 find_path(HIPSPIRE_NVIDIA_TOOLKIT nvvm/libdevice/libdevice.10.bc PATHS /usr/local/cuda NO_CMAKE_FIND_ROOT_PATH)

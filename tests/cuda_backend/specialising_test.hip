@@ -1,6 +1,7 @@
 // Kernels that are built again for their arguments must give what the general kernel gives.
 #include <hip/hip_runtime.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "support/hip_test.h"
@@ -59,6 +60,38 @@ TEST_F(Specialising, EachFactIsCheckedAtEachLaunch) {
     expectRight({});
     expectRight(changed);
   }
+}
+
+// A compiler that knows the operand of an approximation computes other bits than the GPU.
+__global__ void approximate(float* out, int count, bool chooses) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = __fdividef(static_cast<float>(i), static_cast<float>(count + 4)) +
+              __sinf(static_cast<float>(blockDim.x));
+  for (int step = 0; step < count; ++step) sum += __expf(0.37F * static_cast<float>(step));
+  out[i] = i % 2 == 0 ? sum : __logf(chooses ? 3.3F : 5.7F);
+}
+
+TEST_F(Specialising, ApproximationsKeepTheirBits) {
+  const DeviceBuffer<float> out(kSize);
+  // This launch is too small to be tuned.
+  approximate<<<1, 128>>>(out.data(), 3, true);
+  ASSERT_HIP(finishLaunches());
+  const std::vector<float> general = out.read();
+  for (int round = 0; round < 16; ++round) {
+    approximate<<<kSize / 128, 128>>>(out.data(), 3, true);
+    ASSERT_HIP(finishLaunches());
+    const std::vector<float> results = out.read();
+    ASSERT_TRUE(std::equal(general.begin(), general.begin() + 128, results.begin()));
+  }
+}
+
+__global__ void runOnce(int* out, int value) { out[threadIdx.x] = value; }
+
+TEST_F(Specialising, AColdKernelRunsAsItIs) {
+  const DeviceBuffer<int> out(512);
+  runOnce<<<1, 512>>>(out.data(), 5);
+  ASSERT_HIP(finishLaunches());
+  EXPECT_EQ(out.read(), std::vector(512, 5));
 }
 
 }  // namespace

@@ -46,7 +46,8 @@ const char* versionFor(const Module& module, const abi::KernelRecord& record,
   };
   if (architecture >= 89 && uses("__hipspire_matrix_mma_fp8")) return "+ptx84";
   const bool convertsFp8OnAda = architecture == 89 && uses("__hipspire_fp8_");
-  return convertsFp8OnAda || record.argumentBytes > kClassicArgumentBytes ? "+ptx81" : "+ptx78";
+  if (convertsFp8OnAda || record.argumentBytes > kClassicArgumentBytes) return "+ptx81";
+  return architecture >= 90 && uses("__hipspire_integer_pair_") ? "+ptx80" : "+ptx78";
 }
 
 std::unique_ptr<Module> extract(const Module& module, std::span<const abi::KernelRecord> kernels) {
@@ -179,22 +180,12 @@ void makeNamesUnique(Module& module, const Function& kernel) {
   }
 }
 
-}  // namespace
+struct Optimised {
+  std::unique_ptr<Module> module;
+  std::unique_ptr<TargetMachine> target;
+};
 
-void forEachKernel(const Module& module, std::span<const abi::KernelRecord> kernels,
-                   function_ref<void(const Module&, const abi::KernelRecord&)> use) {
-  constexpr size_t kFewKernels = 16;
-  if (kernels.size() <= kFewKernels) {
-    for (const abi::KernelRecord& kernel : kernels) use(module, kernel);
-    return;
-  }
-  const size_t middle = kernels.size() / 2;
-  for (const auto half : {kernels.first(middle), kernels.subspan(middle)})
-    forEachKernel(*extract(module, half), half, use);
-}
-
-std::string compileToPtx(const Module& whole, const abi::KernelRecord& record,
-                         uint32_t architecture, bool readsConstantMemory) {
+Optimised optimise(const Module& whole, const abi::KernelRecord& record, uint32_t architecture) {
   architecture = knownArchitecture(architecture);
   // Addresses of shared memory then take one register.
   setLlvmOption("nvptx-short-ptr", "true");
@@ -204,14 +195,14 @@ std::string compileToPtx(const Module& whole, const abi::KernelRecord& record,
   // Loops that hipspire-unrolling leaves alone. LLVM's own limit is a quarter of this.
   setLlvmOption("unroll-partial-threshold", "300");
   setLlvmOption("unroll-max-count", "8");
-  const auto module = extract(whole, {&record, 1});
-  const auto target =
+  auto module = extract(whole, {&record, 1});
+  auto target =
       nvptxTarget(whole.getTargetTriple(), architecture, versionFor(*module, record, architecture));
   module->setDataLayout(target->createDataLayout());
   describeTarget(*module, *target, record);
   runPasses(*module,
             "hipspire-native-edge-cases,hipspire-native-instructions,hipspire-non-coherent-loads,"
-            "globaldce");
+            "hipspire-sine-and-cosine,globaldce");
   linkLibraries(*module, architecture, record.flushesDenormals);
   describeTarget(*module, *target, record);
 
@@ -240,9 +231,47 @@ std::string compileToPtx(const Module& whole, const abi::KernelRecord& record,
                             ", which has no PTX form");
     }
   }
+  return {std::move(module), std::move(target)};
+}
 
+/// What is approximated, or null. For a division that is the divisor's reciprocal.
+const Value* approximatedBy(const CallInst& call) {
+  const auto* assembly = dyn_cast<InlineAsm>(call.getCalledOperand());
+  const StringRef name = assembly != nullptr ? assembly->getAsmString() : passes::calleeName(call);
+  const bool isInexact = name.contains(".approx") || name.contains("div.full");
+  return isInexact && !call.arg_empty() ? call.getArgOperand(call.arg_size() - 1) : nullptr;
+}
+
+}  // namespace
+
+void forEachKernel(const Module& module, std::span<const abi::KernelRecord> kernels,
+                   function_ref<void(const Module&, const abi::KernelRecord&)> use) {
+  constexpr size_t kFewKernels = 16;
+  if (kernels.size() <= kFewKernels) {
+    for (const abi::KernelRecord& kernel : kernels) use(module, kernel);
+    return;
+  }
+  const size_t middle = kernels.size() / 2;
+  for (const auto half : {kernels.first(middle), kernels.subspan(middle)})
+    forEachKernel(*extract(module, half), half, use);
+}
+
+std::set<uint64_t> approximatedConstants(const Module& whole, const abi::KernelRecord& record,
+                                         uint32_t architecture) {
+  const Optimised optimised = optimise(whole, record, architecture);
+  std::set<uint64_t> constants;
+  for (const CallInst* call : passes::collect<CallInst>(*optimised.module)) {
+    if (const auto* constant = dyn_cast_or_null<ConstantFP>(approximatedBy(*call)))
+      constants.insert(constant->getValue().bitcastToAPInt().getZExtValue());
+  }
+  return constants;
+}
+
+std::string compileToPtx(const Module& whole, const abi::KernelRecord& record,
+                         uint32_t architecture, bool readsConstantMemory) {
+  const auto [module, target] = optimise(whole, record, architecture);
   useCopysignInstruction(*module);
-  makeNamesUnique(*module, *kernel);
+  makeNamesUnique(*module, *module->getFunction(record.name));
   if (readsConstantMemory) runPasses(*module, "hipspire-constant-memory,function(adce)");
   SmallString<0> text;
   raw_svector_ostream stream(text);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 
@@ -23,5 +24,9 @@ void forEachKernel(const llvm::Module& module, std::span<const abi::KernelRecord
 /// `readsConstantMemory`, it is of use only in a driver module.
 std::string compileToPtx(const llvm::Module& module, const abi::KernelRecord& kernel,
                          uint32_t architecture, bool readsConstantMemory = false);
+
+/// The bits of each constant that this PTX would hand to an approximating instruction.
+std::set<uint64_t> approximatedConstants(const llvm::Module& module,
+                                         const abi::KernelRecord& kernel, uint32_t architecture);
 
 }  // namespace hipspire::compiler

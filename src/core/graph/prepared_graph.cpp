@@ -29,8 +29,8 @@ std::function<void(backend::Queue&)> PreparedGraph::commandsOf(const Operation& 
   return [call, &kernel](backend::Queue& queue) {
     const LaunchShape& shape = call->shape;
     const auto staged = kernel.code.launch(
-        queue,
-        {shape.grid, shape.block, shape.dynamicSharedBytes, call->arguments, kernel.moduleData});
+        queue, {shape.grid, shape.block, shape.dynamicSharedBytes, call->arguments,
+                kernel.moduleData, /*cooperative=*/false, /*isInGraph=*/true});
     if (staged) throw Error(Failure::NotSupported, "a kernel needs new memory for each launch");
   };
 }

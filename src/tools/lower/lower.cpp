@@ -10,11 +10,14 @@
 #include "compiler/ptx/cuda_toolkit.h"
 #include "compiler/ptx/driver_module.h"
 #include "compiler/ptx/ptx.h"
+#include "compiler/ptx/variants.h"
 #include "compiler/spirv/block_form.h"
 #include "compiler/spirv/emulation.h"
 #include "compiler/spirv/specialisation.h"
 #include "compiler/spirv/subgroup_form.h"
+#include "format/cache.h"
 #include "format/fat_binary.h"
+#include "spirv/module.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -46,6 +49,9 @@ cl::list<uint32_t> block("block", cl::CommaSeparated, cl::desc("The block's shap
                          cl::value_desc("X,Y,Z"));
 cl::opt<std::string> facts("facts", cl::desc("Specialise the one kernel for these launch facts"),
                            cl::value_desc("hexadecimal bytes"));
+cl::opt<bool> variants("variants",
+                       cl::desc("Assemble variants of the record's one kernel for --facts and "
+                                "--ptx, and store them in the cache under the output's name"));
 cl::opt<uint32_t> stackBytes("stack-bytes", cl::desc("Enlarge the stack of recursive functions"));
 
 uint32_t numberOf(llvm::StringRef architecture) {
@@ -85,8 +91,20 @@ format::LaunchFacts launchFacts() {
   return result;
 }
 
+void storeVariants(const format::FatBinary& binary, llvm::LLVMContext& context) {
+  if (binary.record.kernels.size() != 1 || architectures.size() != 1)
+    throw Error(Failure::InvalidValue, "--variants needs one kernel and one --ptx");
+  const abi::KernelRecord& kernel = binary.record.kernels[0];
+  const auto module =
+      fromSpirv(spirv::Module(binary.spirv).sliceKernels({kernel.name}).binary, context);
+  format::FatBinary result;
+  result.driverModules = buildVariants(*module, kernel, launchFacts(), numberOf(architectures[0]));
+  format::Cache::fromSettings().store(output, result.serialise());
+}
+
 void lower(llvm::LLVMContext& context) {
   format::FatBinary binary = format::FatBinary::parse(readFile(input.getValue()));
+  if (variants) return storeVariants(binary, context);
   if (!binary.record.kernels.empty()) {
     const auto module = fromSpirv(binary.spirv, context);
     enlargeStacks(*module, stackBytes);

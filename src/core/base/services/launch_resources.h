@@ -38,6 +38,10 @@ class LaunchResources {
   /// Call after waiting for the device. Throws LaunchFailed, naming the kernel, after a stall.
   void throwIfStalled();
 
+  /// To be held for as long as a kernel that polls may run.
+  std::shared_ptr<void> pollingToken() const { return pollingToken_; }
+  bool mayBePolling() const { return pollingToken_.use_count() > 1; }
+
   /// The bytes of stack that each thread of a recursive kernel gets.
   uint32_t stackBytes() const { return stackBytes_; }
   void setStackBytes(uint32_t bytes) { stackBytes_ = bytes; }
@@ -52,6 +56,7 @@ class LaunchResources {
   Slot& takeSlot(size_t bytes);
 
   backend::Device& device_;
+  const std::shared_ptr<void> pollingToken_ = std::make_shared<char>();
   std::atomic<uint32_t> stackBytes_ = 1024;
   std::atomic<uint32_t*> stallWord_ = nullptr;
   /// Reads the word where kernels cannot write host memory, so that it lies in the device's.

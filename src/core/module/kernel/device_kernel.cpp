@@ -8,6 +8,7 @@
 #include "core/base/host_span.h"
 #include "core/module/kernel/specialiser.h"
 #include "core/module/kernel/target.h"
+#include "core/module/kernel/tuner.h"
 #include "support/demangle.h"
 #include "support/log.h"
 #include "support/settings.h"
@@ -33,12 +34,18 @@ struct Built {
   uint32_t maxWorkGroupSize = 0;
   LaunchResources::StallReport stall;
   std::unique_ptr<Specialiser> specialiser;  ///< often null
+  std::shared_ptr<Tuner> tuner;              ///< often null
   std::unique_ptr<Built> older;
 };
 
 Extent workGroupOf(const KernelForm& form, Extent block) {
   if (form.kind == Kind::SerialBlock) return {};
   return form.kind == Kind::Native ? block : Extent{static_cast<uint32_t>(block.volume())};
+}
+
+std::shared_ptr<void> both(std::shared_ptr<void> first, std::shared_ptr<void> second) {
+  if (!first || !second) return first ? first : second;
+  return std::make_shared<std::array<std::shared_ptr<void>, 2>>(std::array{first, second});
 }
 
 const char* describe(Kind kind) {
@@ -65,6 +72,7 @@ class DeviceKernel::Builds {
                       ? driverModule->variable(abi::kConstantsSymbol).data()
                       : nullptr),
         target(makeTarget({*code, record, resources.device()})),
+        holdsUpLoading(resources.device().loadsDriverModules() && code->mayPoll(record)),
         code_(std::move(code)),
         driverModule_(std::move(driverModule)) {}
 
@@ -93,6 +101,12 @@ class DeviceKernel::Builds {
     return built != nullptr ? *built : forLaunch({abi::kWarpSize}, {});
   }
 
+  /// A graph may run at any time from now on.
+  void holdUpLoadingForGood() {
+    const std::lock_guard lock(mutex_);
+    pollingToken_ = resources.pollingToken();
+  }
+
   void requireSharedRoom(const KernelForm& form, size_t dynamicBytes) const {
     const size_t own = target->ownSharedBytes(form);
     if (own == 0 || record.staticSharedBytes + dynamicBytes + own <= device.localMemoryBytes)
@@ -108,12 +122,22 @@ class DeviceKernel::Builds {
   const backend::DeviceInfo& device = resources.device().info();
   void* const constants;  ///< null if they lie in the module's data segment
   const std::unique_ptr<const Target> target;
+  const bool holdsUpLoading;  ///< no variant may be loaded while it runs
 
  private:
   const Built* find(const KernelForm& form) const {
     const Built* built = newest_.load(std::memory_order_acquire);
     while (built != nullptr && built->planned != form) built = built->older.get();
     return built;
+  }
+
+  void addVariants(Built& built) const {
+    const BuildSubject subject{*code_, record, resources.device()};
+    if (settings::flag(settings::Specialise, false)) {
+      built.specialiser = std::make_unique<Specialiser>(subject, built.form, *built.kernel);
+    } else if (settings::flag(settings::Specialise, true) && built.form == KernelForm()) {
+      built.tuner = Tuner::make(subject, *built.kernel, resources);
+    }
   }
 
   std::unique_ptr<Built> build(const KernelForm& form) {
@@ -138,10 +162,7 @@ class DeviceKernel::Builds {
       built->maxWorkGroupSize = built->kernel->info().maxWorkGroupSize;
       if (built->form.isBlockForm()) built->stall = resources.watchForStall(name);
       // Another build could not reach the driver module's constant memory.
-      if (constants == nullptr && settings::flag(settings::Specialise, false)) {
-        built->specialiser = std::make_unique<Specialiser>(
-            BuildSubject{*code_, record, resources.device()}, built->form, *built->kernel);
-      }
+      if (constants == nullptr) addVariants(*built);
       return built;
     } catch (const Error& problem) {
       throw Error(problem.failure(), "cannot build kernel ", name, " for ", device.name, ": ",
@@ -152,6 +173,7 @@ class DeviceKernel::Builds {
   const std::shared_ptr<const ModuleCode> code_;
   const std::shared_ptr<backend::DriverModule> driverModule_;
   std::mutex mutex_;
+  std::shared_ptr<void> pollingToken_;
   std::unique_ptr<Built> all_;
   std::atomic<const Built*> newest_ = nullptr;
 };
@@ -228,11 +250,17 @@ std::shared_ptr<void> DeviceKernel::launch(backend::Queue& queue, const KernelLa
         break;
     }
   }
-  backend::Kernel& kernel = built.specialiser ? built.specialiser->pick(launch) : *built.kernel;
-  queue.launch(kernel, {launch.grid, workGroup, {arguments.at, count}, launch.cooperative});
-  if (block && gridState)
-    return std::make_shared<std::array<std::shared_ptr<void>, 2>>(std::array{block, gridState});
-  return block ? block : gridState;
+  const backend::Launch bound{launch.grid, workGroup, {arguments.at, count}, launch.cooperative};
+  std::shared_ptr<void> needed = both(std::move(block), std::move(gridState));
+  if (built.tuner) {
+    needed = both(std::move(needed), built.tuner->launch(queue, launch, bound));
+  } else {
+    queue.launch(built.specialiser ? built.specialiser->pick(launch) : *built.kernel, bound);
+  }
+  if (!builds_->holdsUpLoading) return needed;
+  if (!launch.isInGraph) return both(std::move(needed), builds_->resources.pollingToken());
+  builds_->holdUpLoadingForGood();
+  return needed;
 }
 
 backend::KernelInfo DeviceKernel::info() {

@@ -14,6 +14,7 @@ struct KernelLaunch {
   std::span<const std::byte> arguments;  ///< the argument block
   void* moduleData = nullptr;
   bool cooperative = false;
+  bool isInGraph = false;  ///< it is being noted for the driver's graph, and runs at no known time
 };
 
 }  // namespace hipspire::core

@@ -3,6 +3,7 @@
 #include <format>
 #include <span>
 
+#include "support/background_processes.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/installation.h"
@@ -29,6 +30,13 @@ Command optionsFor(const KernelForm& form, uint32_t ptxArchitecture) {
     options.push_back(concat("--block=", form.block.x, ",", form.block.y, ",", form.block.z));
   if (form.stackBytes != 0) options.push_back(concat("--stack-bytes=", form.stackBytes));
   return options;
+}
+
+std::string optionFor(const format::LaunchFacts& facts) {
+  std::string option = "--facts=";
+  for (const std::byte each : std::as_bytes(std::span(&facts, 1)))
+    option += std::format("{:02x}", std::to_integer<int>(each));
+  return option;
 }
 
 /// What the tool made: a driver module, PTX or SPIR-V.
@@ -98,10 +106,15 @@ std::string emulate(const std::string& linked, const abi::KernelRecord& kernel, 
 
 format::FatBinary specialise(const std::string& spirv, const abi::KernelRecord& kernel,
                              const format::LaunchFacts& facts, const format::Cache& cache) {
-  std::string option = "--facts=";
-  for (const std::byte each : std::as_bytes(std::span(&facts, 1)))
-    option += std::format("{:02x}", std::to_integer<int>(each));
-  return binaryOf(run(binaryOf(spirv, kernel), {option}, cache), kernel);
+  return binaryOf(run(binaryOf(spirv, kernel), {optionFor(facts)}, cache), kernel);
+}
+
+int startBuildingVariants(const std::string& spirv, const abi::KernelRecord& kernel,
+                          const format::LaunchFacts& facts, uint32_t ptxArchitecture,
+                          const std::string& cacheKey) {
+  return background::start({installation::program("hipspire-lower"), "/dev/stdin", "--variants",
+                            "-o", cacheKey, optionFor(facts), concat("--ptx=sm_", ptxArchitecture)},
+                           binaryOf(spirv, kernel).serialise());
 }
 
 std::string lowerToDriverModule(const format::FatBinary& binary, uint32_t ptxArchitecture,

@@ -25,6 +25,12 @@ std::string emulate(const std::string& linked, const abi::KernelRecord& kernel, 
 format::FatBinary specialise(const std::string& spirv, const abi::KernelRecord& kernel,
                              const format::LaunchFacts& facts, const format::Cache& cache);
 
+/// Returns a background process, which leaves a fat binary in the cache. Its driver modules are the
+/// variants. `spirv` may hold other kernels too.
+int startBuildingVariants(const std::string& spirv, const abi::KernelRecord& kernel,
+                          const format::LaunchFacts& facts, uint32_t ptxArchitecture,
+                          const std::string& cacheKey);
+
 /// Changes whenever the tool or one of its libraries is rebuilt.
 std::string identityOf(const std::filesystem::path& tool);
 

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 
+#include "format/cache.h"
 #include "format/fat_binary.h"
 #include "spirv/module.h"
 
@@ -22,10 +23,27 @@ class ModuleCode {
     return *spirv_;
   }
 
+  /// Stands for the code in a key of the cache.
+  const std::string& digest() const {
+    const std::lock_guard lock(mutex_);
+    if (digest_.empty()) digest_ = format::Cache::key({binary_.spirv});
+    return digest_;
+  }
+
+  /// Whether the kernel may wait in a loop for what another block, a kernel or the host writes.
+  bool mayPoll(const abi::KernelRecord& kernel) const {
+    if (kernel.synchronisation != abi::Synchronisation::Divergent) return false;
+    const std::lock_guard lock(mutex_);
+    if (!polls_) polls_ = binary_.spirv.find("__hipspire_thread_yield") != std::string::npos;
+    return *polls_;
+  }
+
  private:
   format::FatBinary binary_;
   mutable std::mutex mutex_;
   mutable std::optional<spirv::Module> spirv_;
+  mutable std::string digest_;
+  mutable std::optional<bool> polls_;
 };
 
 }  // namespace hipspire::core

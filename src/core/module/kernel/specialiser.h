@@ -1,4 +1,4 @@
-// Under HIPSPIRE_SPECIALISE, builds a kernel again for a launch's sizes and arguments.
+// Under HIPSPIRE_SPECIALISE=1, builds a kernel again for a launch's sizes and arguments.
 #pragma once
 
 #include <mutex>
@@ -26,7 +26,6 @@ class Specialiser {
     std::unique_ptr<backend::Kernel> kernel;  ///< null if it was refused
   };
 
-  format::LaunchFacts factsOf(const KernelLaunch& launch) const;
   std::unique_ptr<backend::Kernel> build(const format::LaunchFacts& facts,
                                          const KernelLaunch& launch) const;
 

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# usage: tuning.sh PROGRAM
+# A program that is run again and again gets variants, times them, and then leaves it at that.
+set -euo pipefail
+
+program=$1
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+export CHIP_MODULE_CACHE_DIR=$folder/cache CHIP_LOGLEVEL=info
+
+fail() { cat "$folder/log" && echo "tuning.sh: $*" >&2 && exit 1; }
+run() { env "$@" "$program" >"$folder/log" 2>&1 || fail "the program failed"; }
+logged() { grep -qE "$1" "$folder/log"; }
+
+# The stand-in for the driver reads PTX and no machine code.
+if [[ -n ${STAND_IN:-} ]]; then
+  mkdir "$folder/bin"
+  # shellcheck disable=SC2016
+  printf '#!/bin/sh\ncp "$2" "$4"\n' >"$folder/bin/ptxas"
+  chmod +x "$folder/bin/ptxas"
+  export CUDA_HOME=$folder
+fi
+
+run HIPSPIRE_SPECIALISE=0
+! logged 'variant' || fail "it tunes although that is turned off"
+run
+logged 'building variants of .*gather' || fail "a hot kernel got no variants"
+! logged 'variants of .*runOnce' || fail "a cold kernel got variants"
+
+: >"$folder/all"
+until grep -q 'gather.* is the fastest' "$folder/all" &&
+  grep -q 'approximate.* is the fastest' "$folder/all" && ! logged 'building variants|fastest'; do
+  ((SECONDS < 600)) || fail "the trials do not end"
+  sleep 1
+  run
+  cat "$folder/log" >>"$folder/all"
+  ! logged 'not tuning' || fail "a variant was refused"
+done
+grep 'fastest' "$folder/all"
