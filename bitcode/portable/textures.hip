@@ -10,6 +10,7 @@
 #include "state.h"
 
 HIPSPIRE_PURE_FUNCTION unsigned __hipspire_texture_has_units();
+HIPSPIRE_PURE_FUNCTION uint64_t __hipspire_texture_sampler_at(uint64_t address);
 HIPSPIRE_PURE_FUNCTION unsigned __hipspire_texture_sample(uint64_t sampler, float x, float y,
                                                           unsigned channel);
 
@@ -214,9 +215,95 @@ __device__ __attribute__((noinline)) Texel sampleLevel(const Texture& texture, c
       weight *= isUpper ? around[axis].upperWeight : 1 - around[axis].upperWeight;
     }
     // An infinite neighbour of no weight must not make a NaN.
-    if (weight != 0)
-      addWeighted(sum, decode(texture, texelAt(texture, level, place, index)), weight);
+    if (weight == 0) continue;
+    const char* texel = texelAt(texture, level, place, index);
+    const bool isOneFloat = texel != nullptr && isPlain(texture, {4, 1});
+    addWeighted(sum, isOneFloat ? loadPlain(texel, {4, 1}) : decode(texture, texel), weight);
   }
+  return sum;
+}
+
+// The same within one slice, in few registers. A kernel is given as many as any function that it
+// may call needs, although texture units nearly always do the work.
+
+#define FRUGAL __device__ __attribute__((noinline))
+
+FRUGAL float frugalCoordinate(const Texture& texture, float at, int axis) {
+  const Place place = {2, {at, at, 0}, 0, texture.normalizesCoordinates};
+  return inTexels(texture, texture.first, place, axis);
+}
+
+FRUGAL const char* frugalTexel(const Texture& texture, int axes, int x, int y, int slice) {
+  return texelAt(texture, texture.first, {axes, {}, slice, false}, {x, y, 0});
+}
+
+FRUGAL unsigned frugalWord(const Texture& texture, const char* texel, unsigned channel) {
+  return texel != nullptr ? decodeChannel(texture, texel, channel) : texture.border[channel];
+}
+
+FRUGAL unsigned frugalSample(const Texture& texture, int axes, float x, float y, int slice,
+                             unsigned channel) {
+  x = frugalCoordinate(texture, x, 0);
+  y = axes == 2 ? frugalCoordinate(texture, y, 1) : 0.5F;
+  if (!texture.filters) {
+    return frugalWord(
+        texture,
+        frugalTexel(texture, axes, static_cast<int>(floorf(x)), static_cast<int>(floorf(y)), slice),
+        channel);
+  }
+  float sum = 0;
+#pragma nounroll
+  for (int corner = 0; corner < 4; ++corner) {
+    const Between across(x - 0.5F), down(y - 0.5F);
+    const float weight = ((corner & 1) != 0 ? across.upperWeight : 1 - across.upperWeight) *
+                         (corner >= 2 ? down.upperWeight : 1 - down.upperWeight);
+    if (weight == 0) continue;
+    const char* texel =
+        frugalTexel(texture, axes, across.lower + (corner & 1), down.lower + corner / 2, slice);
+    sum = fmaf(bitCast<float>(frugalWord(texture, texel, channel)), weight, sum);
+  }
+  return bitCast<unsigned>(sum);
+}
+
+#undef FRUGAL
+
+// Texture units. They read pitched memory only as planes, so each slice has a sampler of its own.
+
+HIPSPIRE_DEVICE Texel sampleSlice(const Texture& texture, TexelType type, const TexturePoint& point,
+                                  int slice) {
+  const bool isLine = point.shape == TextureShape::Line;
+  const float x = point.at[0], y = isLine ? 0.5F : point.at[1];
+  const uint64_t table = reinterpret_cast<uint64_t>(&texture) + hipspire::abi::kSliceSamplersOffset;
+  const uint64_t sampler =
+      slice >= 0 ? __hipspire_texture_sampler_at(table + slice * sizeof(uint64_t)) : 0;
+  if (sampler != 0) {
+    const auto word = [&](unsigned channel) {
+      return __hipspire_texture_sample(sampler, x, y, channel);
+    };
+    return {{word(0), word(1), word(2), word(3)}};
+  }
+  Texel result = {};
+  for (unsigned i = 0; i < type.channels; ++i)
+    result.words[i] = frugalSample(texture, isLine ? 1 : 2, x, y, slice, i);
+  return result;
+}
+
+HIPSPIRE_DEVICE Texel sampleSlices(const Texture& texture, TexelType type,
+                                   const TexturePoint& point) {
+  const auto slices = static_cast<int>(texture.first.size[2]);
+  if (point.shape != TextureShape::Volume) {
+    const int layer = point.layer <= 0 ? 0 : __builtin_elementwise_min(point.layer, slices - 1);
+    return sampleSlice(texture, type, point, layer);
+  }
+  const float z = inTexels(texture, texture.first, placeOf(texture, point), 2);
+  const Between between(texture.filters ? z - 0.5F : floorf(z));
+  const Address mode = texture.address[2];
+  const Texel lower = sampleSlice(texture, type, point, resolve(mode, between.lower, slices));
+  if (between.upperWeight == 0) return lower;
+  const Texel upper = sampleSlice(texture, type, point, resolve(mode, between.lower + 1, slices));
+  Texel sum = {};
+  addWeighted(sum, lower, 1 - between.upperWeight);
+  addWeighted(sum, upper, between.upperWeight);
   return sum;
 }
 
@@ -234,15 +321,8 @@ __device__ __attribute__((always_inline)) Texel fetchTexel(hipTextureObject_t ob
 __device__ __attribute__((always_inline)) Texel sampleTexture(hipTextureObject_t object,
                                                               TexelType type, TexturePoint point) {
   const Texture& texture = describe(object);
-  const bool isLine = point.shape == TextureShape::Line;
-  if ((isLine || point.shape == TextureShape::Plane) && __hipspire_texture_has_units() != 0 &&
-      texture.sampler != 0) {
-    const auto word = [&](unsigned channel) {
-      return __hipspire_texture_sample(texture.sampler, point.at[0], isLine ? 0.5F : point.at[1],
-                                       channel);
-    };
-    return {{word(0), word(1), word(2), word(3)}};
-  }
+  if (point.shape != TextureShape::Cube && __hipspire_texture_has_units() != 0)
+    return sampleSlices(texture, type, point);
   const Place place = placeOf(texture, point);
   if (!texture.filters && isPlain(texture, type)) {
     if (const char* texel = nearestTexel(texture, texture.first, place))

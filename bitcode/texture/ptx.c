@@ -2,6 +2,13 @@
 
 EXPORT u32 __hipspire_texture_has_units(void) { return 1; }
 
+// A texture object does not change while a kernel runs, so this may leave a loop.
+EXPORT u64 __hipspire_texture_sampler_at(u64 address) {
+  u64 sampler;
+  __asm__("ld.global.nc.u64 %0, [%1];" : "=l"(sampler) : "l"(address));
+  return sampler;
+}
+
 // The calls for a texel's channels merge into one instruction. The texture decides whether the
 // words are integers or floats, and the instruction does not.
 EXPORT u32 __hipspire_texture_sample(u64 sampler, float x, float y, u32 channel) {

@@ -39,8 +39,12 @@ struct TextureDescriptor {
   bool filters;
   bool filtersLevels;
 
-  uint64_t sampler;  ///< if not zero, the device's texture units can read the first slice
+  uint64_t sampler;  ///< if not zero, there is one slice, and the device's texture units read it
 };
+
+/// This many bytes into the object lies such a sampler, or zero, for each slice of the first level.
+constexpr size_t kSliceSamplersOffset = 256;
+static_assert(sizeof(TextureDescriptor) <= kSliceSamplersOffset);
 
 static_assert(sizeof(TextureLevel) == 40 && offsetof(TextureDescriptor, channel) == 88 &&
               offsetof(TextureDescriptor, filtersLevels) == 98);

@@ -165,7 +165,6 @@ std::vector<std::pair<int, double>> weightsAlong(int size, double x, const hipTe
 }
 
 TEST_F(Textures, AllAddressAndFilterModesFollowCudasRules) {
-  constexpr float kBorder = -7;
   std::mt19937 random(3);
   std::vector<float> texels(5 * 3 * 4);
   std::ranges::generate(texels, [&] { return random() % 100; });
@@ -173,10 +172,12 @@ TEST_F(Textures, AllAddressAndFilterModesFollowCudasRules) {
   const hipResourceDesc line = array({5, 0, 0}, texels);
   std::vector<Query> queries;
   std::vector<double> expected;
-  for (int setting = 0; setting < 16; ++setting) {
+  for (int setting = 0; setting < 32; ++setting) {
     hipTextureDesc how = sampling(hipTextureFilterMode(setting / 4 % 2));
-    how.normalizedCoords = setting / 8;
-    how.borderColor[0] = kBorder;
+    how.normalizedCoords = setting / 8 % 2;
+    // Texture units know only the border of zero.
+    const float border = setting < 16 ? -7 : 0;
+    how.borderColor[0] = border;
     for (int axis = 0; axis < 3; ++axis)
       how.addressMode[axis] = hipTextureAddressMode((setting + axis) % 4);
     const hipTextureObject_t ofVolume = texture(volume, how);
@@ -191,11 +192,11 @@ TEST_F(Textures, AllAddressAndFilterModesFollowCudasRules) {
       const float4 at = {coordinate(), coordinate(), coordinate(), 0};
       double inVolume = 0, inLine = 0;
       for (const auto& [x, xWeight] : weightsAlong(5, at.x, how, 0)) {
-        inLine += xWeight * (x < 0 ? kBorder : texels[x]);
+        inLine += xWeight * (x < 0 ? border : texels[x]);
         for (const auto& [y, yWeight] : weightsAlong(3, at.y, how, 1)) {
           for (const auto& [z, zWeight] : weightsAlong(4, at.z, how, 2)) {
             inVolume += xWeight * yWeight * zWeight *
-                        ((x | y | z) < 0 ? kBorder : texels[(z * 3 + y) * 5 + x]);
+                        ((x | y | z) < 0 ? border : texels[(z * 3 + y) * 5 + x]);
           }
         }
       }

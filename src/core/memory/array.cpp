@@ -96,7 +96,8 @@ Array::Array(Context& context, const hipChannelFormatDesc& format, hipExtent ext
       extent_(validated(context, extent, flags)),
       flags_(flags),
       elementBytes_(elementBytesOf(format)),
-      pitch_(roundedUp(rowBytes(), kPitchAlignment)),
+      // Texture units need each slice to start at twice the alignment of a row.
+      pitch_(roundedUp(rowBytes(), kPitchAlignment * (slices() > 1 && rows() % 2 != 0 ? 2 : 1))),
       memory_(context, pitch_ * rows() * slices()) {}
 
 MipmappedArray::MipmappedArray(Context& context, const hipChannelFormatDesc& format,

@@ -45,17 +45,24 @@ Texture::Texture(Context& context, const Description& description, size_t bytes)
     : description_(description), memory_(context, bytes) {}
 
 Texture::~Texture() {
-  if (sampler_) deferFree(memory_.allocation().context(), std::move(sampler_));
+  if (samplers_.empty()) return;
+  deferFree(memory_.allocation().context(),
+            std::make_shared<decltype(samplers_)>(std::move(samplers_)));
 }
 
 void* Texture::create(Context& context, const Description& description) {
   const TextureLayout layout(context, description);
   const auto texture = std::make_shared<Texture>(context, description, layout.bytes());
   std::byte* const object = texture->memory_.address();
-  if (const auto sampled = layout.forSampler()) {
-    texture->sampler_ = context.driver().createSampler(*sampled);
+  std::vector<uint64_t> handles(layout.slices());
+  for (uint32_t slice = 0; slice < handles.size(); ++slice) {
+    const auto sampled = layout.forSampler(slice);
+    auto sampler = sampled ? context.driver().createSampler(*sampled) : nullptr;
+    if (!sampler) continue;
+    handles[slice] = sampler->handle();
+    texture->samplers_.push_back(std::move(sampler));
   }
-  const std::vector<std::byte> image = layout.imageAt(object, texture->sampler_.get());
+  const std::vector<std::byte> image = layout.imageAt(object, handles);
   context.runNow([&](backend::Queue& queue) { queue.copy(object, image.data(), image.size()); });
   Objects::instance().add(object, createHandle(texture, &context));
   return object;

@@ -27,7 +27,7 @@ class Texture : public HasHandle<Texture, void*> {
  private:
   Description description_;
   InternalMemory memory_;
-  std::unique_ptr<backend::Sampler> sampler_;
+  std::vector<std::unique_ptr<backend::Sampler>> samplers_;
 };
 
 }  // namespace hipspire::core

@@ -213,43 +213,46 @@ void TextureLayout::applySampling(const hipTextureDesc& sampling, hipResourceTyp
 }
 
 size_t TextureLayout::bytes() const {
-  return sizeof descriptor_ + std::span(levels_).size_bytes() + std::span(srgbTable_).size_bytes();
+  return abi::kSliceSamplersOffset + slices() * sizeof(uint64_t) + std::span(levels_).size_bytes() +
+         std::span(srgbTable_).size_bytes();
 }
 
-std::optional<backend::Sampler::Description> TextureLayout::forSampler() const {
+std::optional<backend::Sampler::Description> TextureLayout::forSampler(uint32_t slice) const {
   using Sampled = backend::Sampler::Description;
   const abi::TextureDescriptor& texture = descriptor_;
   const bool hasBorder = std::ranges::count(texture.address, Address::Border) > 0;
-  if (!isSampled_ || levels_.size() > 1 || texture.first.size[2] > 1 || !srgbTable_.empty() ||
-      (hasBorder && std::ranges::count(texture.border, 0U) < 4)) {
+  if (!isSampled_ || levels_.size() > 1 || (arrayFlags_ & hipArrayCubemap) != 0 ||
+      !srgbTable_.empty() || (hasBorder && std::ranges::count(texture.border, 0U) < 4)) {
     return std::nullopt;
   }
-  return Sampled{.base = reinterpret_cast<const void*>(texture.first.base),
-                 .rowBytes = texture.first.rowBytes,
-                 .width = texture.first.size[0],
-                 .height = texture.first.size[1],
-                 .channel = static_cast<Sampled::Channel>(texture.channel),
-                 .channelBytes = texture.channelBytes,
-                 .channels = texture.channels,
-                 .address = {static_cast<Sampled::Address>(texture.address[0]),
-                             static_cast<Sampled::Address>(texture.address[1])},
-                 .normalizesValues = texture.normalizesValues,
-                 .normalizesCoordinates = texture.normalizesCoordinates,
-                 .filters = texture.filters};
+  return Sampled{
+      .base = reinterpret_cast<const void*>(texture.first.base + slice * texture.first.sliceBytes),
+      .rowBytes = texture.first.rowBytes,
+      .width = texture.first.size[0],
+      .height = texture.first.size[1],
+      .channel = static_cast<Sampled::Channel>(texture.channel),
+      .channelBytes = texture.channelBytes,
+      .channels = texture.channels,
+      .address = {static_cast<Sampled::Address>(texture.address[0]),
+                  static_cast<Sampled::Address>(texture.address[1])},
+      .normalizesValues = texture.normalizesValues,
+      .normalizesCoordinates = texture.normalizesCoordinates,
+      .filters = texture.filters};
 }
 
 std::vector<std::byte> TextureLayout::imageAt(const std::byte* address,
-                                              const backend::Sampler* sampler) const {
-  std::vector<std::byte> image(sizeof descriptor_);
+                                              std::span<const uint64_t> samplers) const {
+  std::vector<std::byte> image(abi::kSliceSamplersOffset);
   const auto append = [&](std::span<const std::byte> table) {
     const auto place = reinterpret_cast<uint64_t>(address + image.size());
     image.insert(image.end(), table.begin(), table.end());
     return table.empty() ? 0 : place;
   };
   abi::TextureDescriptor descriptor = descriptor_;
+  append(std::as_bytes(samplers));
   descriptor.levels = append(std::as_bytes(std::span(levels_)));
   descriptor.srgbTable = append(std::as_bytes(std::span(srgbTable_)));
-  descriptor.sampler = sampler != nullptr ? sampler->handle() : 0;
+  descriptor.sampler = samplers.size() == 1 ? samplers[0] : 0;
   std::memcpy(image.data(), &descriptor, sizeof descriptor);
   return image;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "abi/texture_descriptor.h"
@@ -22,10 +23,13 @@ class TextureLayout {
   TextureLayout(Context& context, const TextureDescription& description);
 
   size_t bytes() const;
+  uint32_t slices() const { return descriptor_.first.size[2]; }
   /// Nothing for a texture that has more to it than a backend's sampler.
-  std::optional<backend::Sampler::Description> forSampler() const;
-  /// The descriptor and its tables, for that place in device memory. The sampler may be null.
-  std::vector<std::byte> imageAt(const std::byte* address, const backend::Sampler* sampler) const;
+  std::optional<backend::Sampler::Description> forSampler(uint32_t slice) const;
+  /// The descriptor and its tables, for that place in device memory. Each slice has a sampler or
+  /// zero.
+  std::vector<std::byte> imageAt(const std::byte* address,
+                                 std::span<const uint64_t> samplers) const;
 
  private:
   void addResource(Context& context, const hipResourceDesc& resource);
