@@ -23,6 +23,7 @@ namespace {
 constexpr uint64_t kMaxArrayBytes = 512;
 constexpr uint64_t kMaxUnrolledSize = 12000;
 constexpr size_t kMaxOverlappedSize = 64;
+constexpr size_t kMaxShortSize = 100;
 constexpr size_t kPartialSize = 384;
 
 bool indexesArray(const Instruction& instruction, const Loop& loop, ScalarEvolution& evolution) {
@@ -52,25 +53,26 @@ bool readsGlobalMemory(const Instruction& instruction) {
   return load != nullptr && load->getPointerAddressSpace() == kGlobal;
 }
 
+bool isCall(const Instruction& instruction) {
+  return isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction);
+}
+
 /// Whether the next round's loads cannot start before this instruction.
 bool holdsUpLoads(const Instruction& instruction) {
   if (const auto* store = dyn_cast<StoreInst>(&instruction); store && store->isSimple()) {
     const Value* object = getUnderlyingObject(store->getPointerOperand());
     return store->getPointerAddressSpace() != kShared && !isIdentifiedObject(object);
   }
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  return instruction.mayHaveSideEffects() || (call != nullptr && !isa<IntrinsicInst>(call));
+  return instruction.mayHaveSideEffects() || isCall(instruction);
 }
 
 /// Zero to leave it to LLVM.
 unsigned roundsToOverlap(const Loop& loop, uint64_t rounds) {
   const size_t size = sizeOf(loop);
-  if (!loop.isInnermost() || size > kMaxOverlappedSize || !holds(loop, readsGlobalMemory) ||
-      holds(loop, holdsUpLoads)) {
-    return 0;
-  }
+  if (!loop.isInnermost() || !holds(loop, readsGlobalMemory)) return 0;
   // The assembler goes on from four, with versions for long and for short runs.
-  if (rounds == 0) return 4;
+  if (rounds == 0) return size <= kMaxShortSize && !holds(loop, isCall) ? 4 : 0;
+  if (size > kMaxOverlappedSize || holds(loop, holdsUpLoads)) return 0;
   const auto count = static_cast<unsigned>(std::min<size_t>(bit_floor(kPartialSize / size), 32));
   return rounds > 2 * count ? count : 0;
 }

@@ -219,7 +219,9 @@ Optimised optimise(const Module& whole, const abi::KernelRecord& record, uint32_
             "hipspire-unrolling,default<O3>,"
             "hipspire-plain-conversions,hipspire-bit-tests,hipspire-cheap-sums,"
             "function(early-cse,adce),hipspire-early-loads,hipspire-null-pointers,"
-            "hipspire-invariant-loads",
+            "hipspire-invariant-loads,hipspire-short-branches,"
+            // One test of many conditions lets the loads that they need wait together.
+            "function(simplifycfg<bonus-inst-threshold=6>),hipspire-block-size-first",
             target.get());
   // Neighbours must be joined while they are still loads and stores.
   if (module->getFunction(passes::kMemoryHint) != nullptr)
