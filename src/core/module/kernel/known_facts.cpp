@@ -20,6 +20,16 @@ uint64_t bitsOf(const abi::ParameterRecord& parameter, const KernelLaunch& launc
   return bits;
 }
 
+/// A size or a switch. Other bits are those of an address, a seed or a floating-point number, which
+/// often change and tell little.
+bool isSmallInteger(uint64_t bits, uint32_t bytes) {
+  constexpr int64_t kLargest = 1 << 29;
+  constexpr int64_t kLeast = -(1 << 16);
+  const uint32_t unused = 64 - 8 * bytes;
+  const int64_t value = static_cast<int64_t>(bits << unused) >> unused;
+  return value >= kLeast && value <= kLargest;
+}
+
 Extent sharedBy(Extent a, Extent b) {
   return {a.x == b.x ? a.x : 0, a.y == b.y ? a.y : 0, a.z == b.z ? a.z : 0};
 }
@@ -30,7 +40,8 @@ LaunchFacts factsOf(const abi::KernelRecord& kernel, const KernelLaunch& launch)
   LaunchFacts facts{launch.block, launch.grid};
   for (size_t i = 0; i < describedParameters(kernel); ++i) {
     const abi::ParameterRecord& parameter = kernel.parameters[i];
-    if (parameter.kind == Kind::Value && parameter.size <= sizeof(uint64_t)) {
+    if (parameter.kind == Kind::Value && parameter.size <= sizeof(uint64_t) &&
+        isSmallInteger(bitsOf(parameter, launch), parameter.size)) {
       facts.parameters[i] = {UINT64_MAX, bitsOf(parameter, launch)};
     } else if (parameter.kind == Kind::Pointer &&
                bitsOf(parameter, launch) % LaunchFacts::kAlignment == 0) {

@@ -32,10 +32,11 @@ class ModuleCode {
 
   /// Whether the kernel may wait in a loop for what another block, a kernel or the host writes.
   bool mayPoll(const abi::KernelRecord& kernel) const {
+    constexpr std::string_view kYield = "__hipspire_thread_yield";
     if (kernel.synchronisation != abi::Synchronisation::Divergent) return false;
-    const std::lock_guard lock(mutex_);
-    if (!polls_) polls_ = binary_.spirv.find("__hipspire_thread_yield") != std::string::npos;
-    return *polls_;
+    // Most modules need not be parsed for it.
+    std::call_once(searched_, [&] { polls_ = binary_.spirv.find(kYield) != std::string::npos; });
+    return polls_ && spirv().sliceKernels({kernel.name}).imports.contains(kYield);
   }
 
  private:
@@ -43,7 +44,8 @@ class ModuleCode {
   mutable std::mutex mutex_;
   mutable std::optional<spirv::Module> spirv_;
   mutable std::string digest_;
-  mutable std::optional<bool> polls_;
+  mutable std::once_flag searched_;
+  mutable bool polls_ = false;
 };
 
 }  // namespace hipspire::core

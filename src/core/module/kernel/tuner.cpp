@@ -23,7 +23,9 @@ constexpr uint64_t kHotThreads = 1 << 14;
 constexpr uint64_t kHotThreadsAtOnce = 1 << 22;
 /// A smaller launch takes no longer than it takes to start.
 constexpr uint64_t kFewestThreads = 256;
-constexpr size_t kMostCases = 6;
+/// A variant that spills more is not worth a trial.
+constexpr size_t kMostSpilledBytes = 128;
+constexpr size_t kMostCases = 8;
 constexpr auto kTimeBetweenLooks = 20ms;
 
 uint64_t threadsOf(const KernelLaunch& launch) {
@@ -121,18 +123,23 @@ std::shared_ptr<void> Tuner::launch(backend::Queue& queue, const KernelLaunch& l
 
 /// Opens a new one once the launches that have none are hot.
 Tuner::Case* Tuner::caseOf(const KernelLaunch& launch) {
+  // Limits on registers need the block's size, so a case without it only serves meanwhile.
+  Case* forAnyBlock = nullptr;
   for (Case& each : cases_) {
-    if (holdFor(each.facts, subject_.kernel, launch)) return &each;
+    if (!holdFor(each.facts, subject_.kernel, launch)) continue;
+    if (each.facts.block == launch.block) return &each;
+    if (forAnyBlock == nullptr) forAnyBlock = &each;
   }
   const uint64_t threads = threadsOf(launch);
-  if (threads < kFewestThreads || cases_.size() == kMostCases) return nullptr;
+  if (threads < kFewestThreads || cases_.size() == kMostCases) return forAnyBlock;
+  if (forAnyBlock != nullptr && misses_.shared.block != launch.block) misses_ = {};
   const format::LaunchFacts facts = factsOf(subject_.kernel, launch);
   misses_.shared = misses_.launches++ == 0 ? facts : sharedBy(misses_.shared, facts);
   misses_.threads += threads;
   // If the size alone counted again, a counter among the arguments would use up the cases.
   const bool isHotAtOnce = threads >= kHotThreadsAtOnce && cases_.empty();
   if (!isHotAtOnce && (misses_.launches < kHotLaunches || misses_.threads < kHotThreads))
-    return nullptr;
+    return forAnyBlock;
 
   Case& opened = cases_.emplace_back();
   opened.facts = std::exchange(misses_, {}).shared;
@@ -198,7 +205,7 @@ bool Tuner::canServe(backend::Kernel& variant, const Case& wanted) const {
   const backend::KernelInfo general = general_.info();
   const auto threads = static_cast<uint32_t>(wanted.facts.block.volume());
   if (info.maxWorkGroupSize < (threads != 0 ? threads : general.maxWorkGroupSize) ||
-      info.privateBytes > general.privateBytes) {
+      info.privateBytes > general.privateBytes + kMostSpilledBytes) {
     return false;
   }
   // Blocks that wait for each other count on how many run at once, with any shared memory.
