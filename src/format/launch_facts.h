@@ -9,7 +9,7 @@
 namespace hipspire::format {
 
 /// How many builds of one kernel the runtime may be given for the same facts.
-inline constexpr size_t kMostVariants = 3;
+inline constexpr size_t kMostVariants = 4;
 
 struct LaunchFacts {
   /// Later parameters have no facts.

@@ -205,8 +205,13 @@ TEST_F(Textures, AllAddressAndFilterModesFollowCudasRules) {
     }
   }
   const std::vector<float4> answers = ask(queries);
+  hipDeviceProp_t device;
+  ASSERT_HIP(hipGetDeviceProperties(&device, 0));
+  // Its texture units round the weight of each of four corners to eight bits.
+  const double tolerance =
+      std::string_view(device.name).starts_with("NVIDIA") ? 100 * 4 / 512.0 : 1e-4;
   for (size_t i = 0; i < answers.size(); ++i) {
-    ASSERT_NEAR(answers[i].x, expected[i], 1e-4)
+    ASSERT_NEAR(answers[i].x, expected[i], tolerance)
         << "query " << i << " at " << testing::PrintToString(queries[i].at);
   }
 }

@@ -42,7 +42,7 @@ std::string driverModulePtx(const llvm::Module& module, const format::FatBinary&
     const format::PtxImage* made = binary.findPtx(kernel.name, architecture);
     std::string text = made != nullptr && made->architecture == architecture && !readsConstantMemory
                            ? made->text
-                           : compileToPtx(part, kernel, architecture, readsConstantMemory);
+                           : compileToPtx(part, kernel, architecture, {readsConstantMemory});
     if (const size_t at = text.find(kDeclaration); at != std::string::npos)
       text.erase(at, text.find('\n', at) - at);
     files = renumberFiles(text, files);

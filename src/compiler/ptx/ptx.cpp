@@ -270,11 +270,12 @@ std::set<uint64_t> approximatedConstants(const Module& whole, const abi::KernelR
 }
 
 std::string compileToPtx(const Module& whole, const abi::KernelRecord& record,
-                         uint32_t architecture, bool readsConstantMemory) {
+                         uint32_t architecture, PtxOptions options) {
   const auto [module, target] = optimise(whole, record, architecture);
   useCopysignInstruction(*module);
   makeNamesUnique(*module, *module->getFunction(record.name));
-  if (readsConstantMemory) runPasses(*module, "hipspire-constant-memory,function(adce)");
+  if (options.readsConstantMemory) runPasses(*module, "hipspire-constant-memory,function(adce)");
+  setLlvmOption("disable-lsr", options.stepsPointers ? "false" : "true");
   SmallString<0> text;
   raw_svector_ostream stream(text);
   legacy::PassManager passes;

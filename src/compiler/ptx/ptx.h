@@ -20,10 +20,16 @@ namespace hipspire::compiler {
 void forEachKernel(const llvm::Module& module, std::span<const abi::KernelRecord> kernels,
                    llvm::function_ref<void(const llvm::Module&, const abi::KernelRecord&)> use);
 
-/// One kernel's PTX, from a module that the to-nvptx pass has run on. With
-/// `readsConstantMemory`, it is of use only in a driver module.
+struct PtxOptions {
+  bool readsConstantMemory = false;  ///< the text is then of use only in a driver module
+  /// Loops step pointers, and do not compute addresses from their counters. That saves
+  /// instructions and costs registers.
+  bool stepsPointers = true;
+};
+
+/// One kernel's PTX, from a module that the to-nvptx pass has run on.
 std::string compileToPtx(const llvm::Module& module, const abi::KernelRecord& kernel,
-                         uint32_t architecture, bool readsConstantMemory = false);
+                         uint32_t architecture, PtxOptions options = {});
 
 /// The bits of each constant that this PTX would hand to an approximating instruction.
 std::set<uint64_t> approximatedConstants(const llvm::Module& module,

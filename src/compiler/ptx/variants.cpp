@@ -22,17 +22,24 @@ uint32_t residentThreads(uint32_t architecture) {
   return isForDataCentres ? 2048 : 1536;
 }
 
-/// Unlimited registers, the assembler's own choice, and few enough to fill a multiprocessor.
-std::vector<abi::KernelRecord> limitsToTry(const abi::KernelRecord& kernel, uint32_t threads,
-                                           uint32_t architecture) {
-  if (threads == 0 || kernel.minBlocksPerMultiprocessor != 0) return {kernel};
-  std::vector records(format::kMostVariants, kernel);
+struct Recipe {
+  abi::KernelRecord record;
+  PtxOptions options;
+};
+
+/// The assembler's own limit on registers, none, and one that fills a multiprocessor.
+std::vector<Recipe> recipesToTry(const abi::KernelRecord& kernel, uint32_t threads,
+                                 uint32_t architecture) {
+  std::vector<Recipe> recipes{{kernel, {}}, {kernel, {.stepsPointers = false}}};
+  if (threads == 0 || kernel.minBlocksPerMultiprocessor != 0) return recipes;
   const auto warps = static_cast<uint32_t>(llvm::divideCeil(threads, abi::kWarpSize));
-  records[0].maxThreadsPerBlock = records[2].maxThreadsPerBlock = threads;
-  records[0].minBlocksPerMultiprocessor = 1;
-  records[2].minBlocksPerMultiprocessor =
-      std::min(residentThreads(architecture) / abi::kWarpSize / warps, kMostResidentBlocks);
-  return records;
+  const uint32_t filling = residentThreads(architecture) / abi::kWarpSize / warps;
+  for (const uint32_t blocks : {1U, std::min(filling, kMostResidentBlocks)}) {
+    abi::KernelRecord& record = recipes.emplace_back(kernel).record;
+    record.maxThreadsPerBlock = threads;
+    record.minBlocksPerMultiprocessor = blocks;
+  }
+  return recipes;
 }
 
 std::unique_ptr<llvm::Module> retarget(const llvm::Module& portable, const LaunchFacts& facts) {
@@ -69,9 +76,11 @@ std::vector<format::ModuleImage> buildVariants(const llvm::Module& module,
   if (!hasAssembler()) return variants;
   const auto special = specialiseExactly(module, kernel, facts, architecture);
   const auto threads = static_cast<uint32_t>(facts.block.volume());
-  for (const abi::KernelRecord& record : limitsToTry(kernel, threads, architecture)) {
-    const std::string ptx = backend::ptxForCuda(compileToPtx(*special, record, architecture));
-    variants.push_back({architecture, assemble(ptx, architecture)});
+  for (const auto& [record, options] : recipesToTry(kernel, threads, architecture)) {
+    std::string code = assemble(
+        backend::ptxForCuda(compileToPtx(*special, record, architecture, options)), architecture);
+    if (!code.empty() && std::ranges::count(variants, code, &format::ModuleImage::code) == 0)
+      variants.push_back({architecture, std::move(code)});
   }
   return variants;
 }

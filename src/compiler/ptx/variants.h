@@ -11,8 +11,8 @@ class Module;
 
 namespace hipspire::compiler {
 
-/// Machine code of the one portable kernel for launches that have these facts, under each limit on
-/// registers that is worth timing. All give the general kernel's bits. There is none without ptxas.
+/// Machine code of the one portable kernel for launches that have these facts, in each way
+/// that is worth timing. All give the general kernel's bits. There is none without ptxas.
 std::vector<format::ModuleImage> buildVariants(const llvm::Module& module,
                                                const abi::KernelRecord& kernel,
                                                const format::LaunchFacts& facts,

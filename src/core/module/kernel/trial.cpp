@@ -13,17 +13,18 @@ constexpr float kMargin = 0.99F;
 
 }  // namespace
 
-bool Trial::Build::wantsMore(uint8_t underWay) const {
-  return !isDropped && count + underWay < kRounds && times[0] < kLongTime;
-}
-
 std::optional<size_t> Trial::next(const Counts& underWay) const {
-  std::optional<size_t> chosen;
+  const auto isShort = [](const Build& each) {
+    return each.count != 0 && each.times[0] < kLongTime;
+  };
   const auto started = [&](size_t build) { return builds_[build].count + underWay[build]; };
+  const bool isAnyTimed = std::ranges::any_of(builds_, &Build::count);
+  const int rounds = isAnyTimed && std::ranges::none_of(builds_, isShort) ? 1 : kRounds;
+  std::optional<size_t> chosen;
   // The general kernel is the least likely to win, so it comes last in each round.
   for (size_t turn = 1; turn <= kBuilds; ++turn) {
     const size_t build = turn % kBuilds;
-    if (builds_[build].wantsMore(underWay[build]) && (!chosen || started(build) < started(*chosen)))
+    if (!builds_[build].isDropped && started(build) < (chosen ? started(*chosen) : rounds))
       chosen = build;
   }
   const bool hasVariants = !std::all_of(builds_.begin() + 1, builds_.end(),

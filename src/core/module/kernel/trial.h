@@ -39,7 +39,6 @@ class Trial {
     uint8_t count = 0;
     bool isDropped = false;
 
-    bool wantsMore(uint8_t underWay) const;
     float median() const { return times[(count - 1) / 2]; }
   };
 

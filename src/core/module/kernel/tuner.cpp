@@ -185,7 +185,7 @@ void Tuner::load(Case& wanted, const std::string& variants) {
   for (size_t build = 1; build < Trial::kBuilds; ++build) {
     if (wanted.trial.isDropped(build) || (wasOver && build != wanted.trial.best())) continue;
     std::unique_ptr<backend::Kernel> kernel;
-    if (build <= binary.driverModules.size() && !binary.driverModules[build - 1].code.empty())
+    if (build <= binary.driverModules.size())
       kernel =
           subject_.device.load(binary.driverModules[build - 1].code)->kernel(subject_.kernel.name);
     if (kernel && canServe(*kernel, wanted)) {
