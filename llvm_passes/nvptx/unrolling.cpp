@@ -57,6 +57,10 @@ bool isCall(const Instruction& instruction) {
   return isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction);
 }
 
+bool dividesByVariable(const Instruction& instruction) {
+  return instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1));
+}
+
 /// Whether the next round's loads cannot start before this instruction.
 bool holdsUpLoads(const Instruction& instruction) {
   if (const auto* store = dyn_cast<StoreInst>(&instruction); store && store->isSimple()) {
@@ -105,6 +109,9 @@ void markLoops(Function& function) {
     };
     if (rounds != 0 && rounds * sizeOf(*loop) <= kMaxUnrolledSize && holds(*loop, helps)) {
       ask(*loop, property("full"));
+    } else if (rounds == 0 && holds(*loop, dividesByVariable)) {
+      // It has little to gain, and a warp whose counts differ would run the rest and a whole turn.
+      ask(*loop, property("runtime.disable"));
     } else if (const unsigned count = roundsToOverlap(*loop, rounds);
                count != 0 && evolution.hasLoopInvariantBackedgeTakenCount(loop)) {
       // Without a follow-up, LLVM would forbid the assembler to unroll further.

@@ -41,6 +41,24 @@ done:
   ret i32 %total.next
 }
 
+; CHECK: br i1 %more, label %sum, label %done, !llvm.loop [[ROLLED:![0-9]+]]
+define i32 @divides(ptr addrspace(1) %in, i32 %n, i32 %width) {
+entry:
+  br label %sum
+sum:
+  %i = phi i32 [0, %entry], [%i.next, %sum]
+  %row = udiv i32 %i, %width
+  %address = getelementptr i32, ptr addrspace(1) %in, i32 %row
+  %value = load i32, ptr addrspace(1) %address
+  %i.next = add nsw i32 %i, 1
+  %more = icmp slt i32 %i.next, %n
+  br i1 %more, label %sum, label %done
+done:
+  ret i32 %value
+}
+
+; CHECK-DAG: [[ROLLED]] = distinct !{[[ROLLED]], {{![0-9]+}}, [[NOT_AT_RUN_TIME:![0-9]+]]}
+; CHECK-DAG: [[NOT_AT_RUN_TIME]] = !{!"llvm.loop.unroll.runtime.disable"}
 ; CHECK-DAG: [[WHOLE]] = distinct !{[[WHOLE]], [[PROGRESS:![0-9]+]], [[FULL:![0-9]+]]}
 ; CHECK-DAG: [[FULL]] = !{!"llvm.loop.unroll.full"}
 ; CHECK-DAG: [[FREE]] = distinct !{[[FREE]], [[PROGRESS]]}
