@@ -78,6 +78,15 @@ bool fillsAvx512(const Type* type, const Machine& machine) {
   return machine.registerBits == 512 && type->getPrimitiveSizeInBits() >= 512;
 }
 
+/// Whether it may be the inverse of a square root that need not be exact.
+bool isLooseInverse(Instruction* instruction) {
+  using namespace PatternMatch;
+  Instruction* divisor = nullptr;
+  return match(instruction, m_FDiv(m_FPOne(), m_Instruction(divisor))) &&
+         instruction->hasAllowReciprocal() && instruction->getType()->isFloatTy() &&
+         passes::calleeName(*divisor).contains("sqrt");
+}
+
 /// An estimate of 14 bits and a step of Newton's method are within CUDA's 2 ulp.
 void estimateInverseRoot(BinaryOperator& quotient, const Machine& machine) {
   using namespace PatternMatch;
@@ -160,8 +169,15 @@ void convertHalvesInHardware(Module& module) {
   });
 }
 
+bool estimatesInverseRoots(Module& module, const Machine& machine) {
+  return machine.registerBits == 512 && any_of(passes::collect(module), isLooseInverse);
+}
+
 void followNvidiaArithmetic(Module& module) {
   for (Instruction* instruction : passes::collect(module)) {
+    // LLVM would share reciprocals or not, as the code around it happens to be.
+    if (instruction->getOpcode() == Instruction::FDiv && !isLooseInverse(instruction))
+      instruction->setHasAllowReciprocal(false);
     if (instruction->getType()->isVectorTy()) continue;
     if (instruction->isShift() && !isa<ConstantInt>(instruction->getOperand(1)))
       clamp(*instruction);

@@ -17,6 +17,8 @@ namespace hipspire::vectorise {
 
 /// Shifts clamp, and conversions to integers saturate.
 void followNvidiaArithmetic(llvm::Module& module);
+/// If so, a result's last bits depend on whether it is computed in a vector.
+bool estimatesInverseRoots(llvm::Module& module, const Machine& machine);
 
 /// Gives the library's two conversions between half and float the processor's instructions.
 void convertHalvesInHardware(llvm::Module& module);

@@ -15,6 +15,9 @@
 namespace hipspire::background {
 namespace {
 
+/// At the lowest priority, one would never end beside kernels that keep every core busy.
+constexpr int kNiceness = 10;
+
 std::mutex mutex;
 
 /// Never destroyed, since a static destructor may still launch a kernel.
@@ -37,7 +40,7 @@ int start(const Command& command, std::string_view input) {
   writeAll(file.get(), input, "the input of " + command.at(0));
   lseek(file.get(), 0, SEEK_SET);
   const int process = startProcess(command, file.get(), nowhere.get());
-  setpriority(PRIO_PROCESS, process, PRIO_MAX);
+  setpriority(PRIO_PROCESS, process, kNiceness);
   const std::lock_guard lock(mutex);
   running().push_back(process);
   return process;

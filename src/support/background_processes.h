@@ -1,4 +1,4 @@
-// Processes that nobody waits for, and that may outlive this one. They have the lowest priority,
+// Processes that nobody waits for, and that may outlive this one. They have a low priority,
 // and none of our standard streams. Safe for any number of threads.
 #pragma once
 

@@ -27,7 +27,11 @@ add_cuda_backend_test(specialising_test)
 set_tests_properties(cuda_backend_specialising_test PROPERTIES
   ENVIRONMENT "HIPSPIRE_SPECIALISE=1;CHIP_LOGLEVEL=info"
   PASS_REGULAR_EXPRESSION "info: specialised.*may divide by zero.*info: specialised.*PASSED")
-add_test(NAME cuda_backend_tuning COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tuning.sh" $<TARGET_FILE:specialising_test>)
+set(tuning "${PROJECT_SOURCE_DIR}/tests/support/tuning.sh" $<TARGET_FILE:specialising_test>)
+add_test(NAME cpu_tuning COMMAND ${tuning} churn)
+set_tests_properties(cpu_tuning PROPERTIES
+  TIMEOUT 900 LABELS cpu ENVIRONMENT_MODIFICATION "CHIP_BE=set:cpu;CHIP_DEVICE_TYPE=unset:")
+add_test(NAME cuda_backend_tuning COMMAND ${tuning} gather approximate churn)
 set_tests_properties(cuda_backend_tuning PROPERTIES
   TIMEOUT 900 ENVIRONMENT STAND_IN=1 ENVIRONMENT_MODIFICATION "${over_stand_in}")
 

@@ -2,6 +2,7 @@
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
+#include <chrono>
 #include <numeric>
 
 #include "support/hip_test.h"
@@ -83,6 +84,31 @@ TEST_F(Specialising, ApproximationsKeepTheirBits) {
     const std::vector<float> results = out.read();
     ASSERT_TRUE(std::equal(general.begin(), general.begin() + 128, results.begin()));
   }
+}
+
+__host__ __device__ unsigned churned(unsigned value, int rounds, unsigned divisor) {
+  for (int round = 0; round < rounds; ++round) value = value / divisor * 2654435761U + round;
+  return value;
+}
+
+__global__ void churn(unsigned* out, int rounds, unsigned divisor) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = churned(i, rounds, divisor);
+}
+
+// Only a kernel that runs for long gets a variant on the CPU. A fast machine needs more launches.
+TEST_F(Specialising, ALongKernelKeepsItsResults) {
+  constexpr int kRounds = 400;
+  const DeviceBuffer<unsigned> out(kSize);
+  const auto launch = [&](unsigned divisor) {
+    churn<<<kSize / 256, 256>>>(out.data(), kRounds, divisor);
+    ASSERT_HIP(finishLaunches());
+    const std::vector<unsigned> results = out.read();
+    for (unsigned i = 0; i < kSize; i += 4099) ASSERT_EQ(results[i], churned(i, kRounds, divisor));
+  };
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+  for (int count = 0; count < 20 || std::chrono::steady_clock::now() < end; ++count) launch(7);
+  launch(9);
 }
 
 __global__ void runOnce(int* out, int value) { out[threadIdx.x] = value; }

@@ -13,6 +13,7 @@
 
 #include "compiler/cpu/debug_module.h"
 #include "compiler/llvm_support.h"
+#include "compiler/spirv/specialisation.h"
 #include "llvm_passes/sanitise/passes.h"
 #include "llvm_passes/support/address_spaces.h"
 #include "llvm_passes/support/debug_info.h"
@@ -181,8 +182,9 @@ std::unique_ptr<Module> readKernel(const format::FatBinary& binary, LLVMContext&
 
 }  // namespace
 
-void lowerForCpu(Module& module, const format::FatBinary& binary,
-                 const format::JitRequest& request) {
+void lowerForCpu(Module& module, const format::FatBinary& binary, const format::JitRequest& request,
+                 const format::LaunchFacts* known) {
+  if (known != nullptr) specialise(module, *known);
   const abi::KernelRecord& record = binary.record.kernels.at(0);
   const bool checks = request.check != abi::CheckTool::Off;
   const bool debugs = isForDebugger(binary, request);
@@ -201,6 +203,8 @@ void lowerForCpu(Module& module, const format::FatBinary& binary,
   vectorise::followNvidiaArithmetic(module);
   vectorise::stepGridStrideLoops(*module.getFunction(record.name));
   linkDeviceLibrary(module);
+  if (known != nullptr && vectorise::estimatesInverseRoots(module, machine))
+    throw hipspire::Error(Failure::NotSupported, "its inverse roots could get other bits");
   if (machine.convertsHalves) vectorise::convertHalvesInHardware(module);
   retarget(module);
 
@@ -278,11 +282,12 @@ void lowerForCpu(Module& module, const format::FatBinary& binary,
   vectorise::selectFloatInstructions(module, machine);
 }
 
-std::string compileForCpu(const format::FatBinary& binary, const format::JitRequest& request) {
+std::string compileForCpu(const format::FatBinary& binary, const format::JitRequest& request,
+                          const format::LaunchFacts* facts) {
   LLVMContext context;
   context.setDiscardValueNames(true);
   const std::unique_ptr<Module> module = readKernel(binary, context);
-  lowerForCpu(*module, binary, request);
+  lowerForCpu(*module, binary, request, facts);
   std::string problem;
   if (raw_string_ostream stream(problem); verifyModule(*module, &stream)) {
     throw hipspire::Error(Failure::BuildFailed,

@@ -69,9 +69,9 @@ std::unique_ptr<llvm::Module> specialiseExactly(const llvm::Module& portable,
 
 }  // namespace
 
-std::vector<format::ModuleImage> buildVariants(const llvm::Module& module,
-                                               const abi::KernelRecord& kernel,
-                                               const LaunchFacts& facts, uint32_t architecture) {
+std::vector<format::ModuleImage> assembleVariants(const llvm::Module& module,
+                                                  const abi::KernelRecord& kernel,
+                                                  const LaunchFacts& facts, uint32_t architecture) {
   std::vector<format::ModuleImage> variants;
   if (!hasAssembler()) return variants;
   const auto special = specialiseExactly(module, kernel, facts, architecture);

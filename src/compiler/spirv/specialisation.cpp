@@ -3,7 +3,6 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "compiler/spirv/flat_block.h"
 #include "llvm_passes/support/imports.h"
 #include "llvm_passes/support/ir.h"
 #include "support/error.h"
@@ -61,7 +60,10 @@ void fixSizes(Module& module, StringRef sizeRegister, StringRef indexRegister, E
       if (!unchanged.contains(call))
         passes::replaceAndErase(*call, ConstantInt::get(call->getType(), size));
     }
-    if (size == 1) replaceCalls(module, (passes::indexImportOf(indexRegister) + axis).str(), 0);
+    if (size > 1) continue;
+    for (CallInst* call :
+         passes::callsOf(module, (passes::indexImportOf(indexRegister) + axis).str()))
+      passes::replaceAndErase(*call, ConstantInt::get(call->getType(), 0));
   }
 }
 
@@ -86,7 +88,7 @@ void refuseZeroDivisors(Function& kernel) {
 }  // namespace
 
 void specialise(Module& module, const format::LaunchFacts& facts) {
-  Function& kernel = onlyKernelOf(module);
+  Function& kernel = *passes::kernelsOf(module).front();
   const bool hasValues = facts != facts.onlyAlignment();
   if (hasValues && mayReassociate(module))
     throw hipspire::Error(Failure::NotSupported, "under -ffast-math it could give other bits");

@@ -1,11 +1,13 @@
-// hipspire-jit: the CPU's compiler. The runtime keeps one running while it builds kernels. Given a
-// file of LLVM IR instead, it prints what the vectoriser makes of that, for tests and for study.
+// hipspire-jit: the CPU's compiler. The runtime keeps one running while it builds kernels, and
+// starts others for variants. Given a file of LLVM IR instead, it prints what the vectoriser makes
+// of that, for tests and for study.
 
 #include <llvm/Support/CommandLine.h>
 #include <unistd.h>
 
 #include "compiler/cpu/compile.h"
 #include "compiler/llvm_support.h"
+#include "compiler/variant_job.h"
 #include "llvm_passes/support/ir.h"
 #include "support/error.h"
 #include "support/server_process.h"
@@ -24,6 +26,23 @@ cl::opt<std::string> input(cl::Positional, cl::desc("<LLVM IR with one spir_kern
 cl::opt<std::string> instructionSet("isa", cl::init("avx512"), cl::desc("avx512, avx2 or x86-64"));
 cl::list<uint32_t> block("block", cl::CommaSeparated, cl::desc("The block's shape, if it is fixed"),
                          cl::value_desc("X,Y,Z"));
+cl::opt<std::string> variants(
+    "variants", cl::value_desc("key"),
+    cl::desc("Leave an object for --request and --facts in the cache; the input is a fat binary"));
+cl::opt<std::string> variantRequest("request", cl::value_desc("hexadecimal bytes"));
+cl::opt<std::string> facts("facts", cl::value_desc("hexadecimal bytes"));
+
+void buildVariant() {
+  const auto known = fromHexadecimal<format::LaunchFacts>(facts, "--facts");
+  const auto request = fromHexadecimal<format::JitRequest>(variantRequest, "--request");
+  std::vector<format::ModuleImage> built;
+  try {
+    built.push_back({0, compileForCpu(readOneKernel(input), request, &known)});
+  } catch (const Error& problem) {
+    if (problem.failure() != Failure::NotSupported) throw;
+  }
+  storeVariants(variants, std::move(built));
+}
 
 std::string answer(std::string_view message) {
   try {
@@ -55,6 +74,7 @@ void printVectorised(llvm::LLVMContext& context) {
 }
 
 void run(llvm::LLVMContext& context) {
+  if (!variants.empty()) return buildVariant();
   if (!serves) return printVectorised(context);
   serveRequests(answer, kPatience);
   // The program that it serves is waiting to end.

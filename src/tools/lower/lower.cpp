@@ -1,10 +1,7 @@
 // hipspire-lower: turns the portable SPIR-V of a fat binary into a device's form. hipcc runs it for
 // --offload-arch, and the runtime for a kernel or a driver module.
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
-
-#include <cstring>
 
 #include "compiler/llvm_support.h"
 #include "compiler/ptx/cuda_toolkit.h"
@@ -15,9 +12,8 @@
 #include "compiler/spirv/emulation.h"
 #include "compiler/spirv/specialisation.h"
 #include "compiler/spirv/subgroup_form.h"
-#include "format/cache.h"
+#include "compiler/variant_job.h"
 #include "format/fat_binary.h"
-#include "spirv/module.h"
 #include "support/error.h"
 #include "support/files.h"
 
@@ -29,7 +25,7 @@ using namespace compiler;
 namespace cl = llvm::cl;
 
 cl::opt<std::string> input(cl::Positional, cl::Required, cl::desc("<fat binary>"));
-cl::opt<std::string> output("o", cl::Required, cl::desc("The fat binary to write"));
+cl::opt<std::string> output("o", cl::desc("The fat binary to write"));
 cl::list<std::string> architectures("ptx", cl::desc("Add PTX for this architecture"),
                                     cl::value_desc("sm_NN"));
 cl::opt<bool> machineCode("machine-code", cl::desc("Add ptxas's code too, if it can be had"));
@@ -49,9 +45,9 @@ cl::list<uint32_t> block("block", cl::CommaSeparated, cl::desc("The block's shap
                          cl::value_desc("X,Y,Z"));
 cl::opt<std::string> facts("facts", cl::desc("Specialise the one kernel for these launch facts"),
                            cl::value_desc("hexadecimal bytes"));
-cl::opt<bool> variants("variants",
-                       cl::desc("Assemble variants of the record's one kernel for --facts and "
-                                "--ptx, and store them in the cache under the output's name"));
+cl::opt<std::string> variants(
+    "variants", cl::value_desc("key"),
+    cl::desc("Leave machine code for --facts and --ptx in the cache, in place of an output"));
 cl::opt<uint32_t> stackBytes("stack-bytes", cl::desc("Enlarge the stack of recursive functions"));
 
 uint32_t numberOf(llvm::StringRef architecture) {
@@ -82,29 +78,20 @@ Extent blockShape() {
   return {block[0], block[1], block[2]};
 }
 
-format::LaunchFacts launchFacts() {
-  std::string bytes;
-  format::LaunchFacts result;
-  if (!llvm::tryGetFromHex(facts, bytes) || bytes.size() != sizeof result)
-    throw Error(Failure::InvalidValue, "--facts needs ", sizeof result, " bytes");
-  std::memcpy(&result, bytes.data(), sizeof result);
-  return result;
-}
+format::LaunchFacts launchFacts() { return fromHexadecimal<format::LaunchFacts>(facts, "--facts"); }
 
-void storeVariants(const format::FatBinary& binary, llvm::LLVMContext& context) {
-  if (binary.record.kernels.size() != 1 || architectures.size() != 1)
-    throw Error(Failure::InvalidValue, "--variants needs one kernel and one --ptx");
-  const abi::KernelRecord& kernel = binary.record.kernels[0];
-  const auto module =
-      fromSpirv(spirv::Module(binary.spirv).sliceKernels({kernel.name}).binary, context);
-  format::FatBinary result;
-  result.driverModules = buildVariants(*module, kernel, launchFacts(), numberOf(architectures[0]));
-  format::Cache::fromSettings().store(output, result.serialise());
+void buildVariants(llvm::LLVMContext& context) {
+  if (architectures.size() != 1) throw Error(Failure::InvalidValue, "--variants needs one --ptx");
+  const format::FatBinary binary = readOneKernel(input);
+  storeVariants(variants,
+                assembleVariants(*fromSpirv(binary.spirv, context), binary.record.kernels[0],
+                                 launchFacts(), numberOf(architectures[0])));
 }
 
 void lower(llvm::LLVMContext& context) {
+  if (!variants.empty()) return buildVariants(context);
+  if (output.empty()) throw Error(Failure::InvalidValue, "-o must name the output");
   format::FatBinary binary = format::FatBinary::parse(readFile(input.getValue()));
-  if (variants) return storeVariants(binary, context);
   if (!binary.record.kernels.empty()) {
     const auto module = fromSpirv(binary.spirv, context);
     enlargeStacks(*module, stackBytes);

@@ -22,6 +22,9 @@ constexpr uint32_t kLargestBlock = 1024;
 /// A CPU has no such budget for a thread, but programs divide by it.
 constexpr uint32_t kNominalRegisters = 32;
 
+/// A variant's build takes a few times as long, on a core that the kernel could use.
+constexpr std::chrono::milliseconds kTimeBeforeTuning(100);
+
 /// The compilers that are running and have nothing to do. To start one costs more than a small
 /// kernel does; one that is left alone for a while ends by itself.
 class IdleCompilers {
@@ -57,6 +60,11 @@ class IdleCompilers {
 const std::filesystem::path& compilerPath() {
   static const auto& path = *new std::filesystem::path(installation::program("hipspire-jit"));
   return path;
+}
+
+const std::string& compilerIdentity() {
+  static const auto& identity = *new std::string(identityOf(compilerPath()));
+  return identity;
 }
 
 std::string compile(const std::string& request) {
@@ -113,7 +121,7 @@ class CpuTarget : public Target {
     }
     const std::string request = requestFor(form, false) + binary;
     const format::Cache cache = format::Cache::fromSettings();
-    const std::string key = format::Cache::key({request, identityOf(compilerPath())});
+    const std::string key = format::Cache::key({request, compilerIdentity()});
     std::optional<std::string> object = cache.load(key);
     if (object) {
       log::debug("found ", kernel.name, " in the cache");
@@ -121,7 +129,18 @@ class CpuTarget : public Target {
       object = compile(request);
       cache.store(key, *object);
     }
-    return device.build({backend::CodeFormat::HostObject, {*object}, kernel.name});
+    return loadVariant(*object);
+  }
+
+  std::optional<VariantBuilder> variantBuilder(const KernelForm& form) const override {
+    if (!isOrdinary()) return std::nullopt;
+    return VariantBuilder{{compilerPath(), "--request=" + inHexadecimal(requestFor(form, false))},
+                          compilerIdentity(),
+                          kTimeBeforeTuning};
+  }
+
+  std::unique_ptr<backend::Kernel> loadVariant(const std::string& code) const override {
+    return subject_.device.build({backend::CodeFormat::HostObject, {code}, subject_.kernel.name});
   }
 
   std::optional<backend::KernelInfo> infoWithoutBuild() const override {

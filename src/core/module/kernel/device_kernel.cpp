@@ -135,8 +135,8 @@ class DeviceKernel::Builds {
     const BuildSubject subject{*code_, record, resources.device()};
     if (settings::flag(settings::Specialise, false)) {
       built.specialiser = std::make_unique<Specialiser>(subject, built.form, *built.kernel);
-    } else if (settings::flag(settings::Specialise, true) && built.form == KernelForm()) {
-      built.tuner = Tuner::make(subject, *built.kernel, resources);
+    } else if (settings::flag(settings::Specialise, true)) {
+      built.tuner = Tuner::make({subject, *target, *built.kernel, resources}, built.form);
     }
   }
 

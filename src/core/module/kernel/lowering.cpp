@@ -1,7 +1,6 @@
 #include "core/module/kernel/lowering.h"
 
 #include <format>
-#include <span>
 
 #include "support/background_processes.h"
 #include "support/error.h"
@@ -33,10 +32,7 @@ Command optionsFor(const KernelForm& form, uint32_t ptxArchitecture) {
 }
 
 std::string optionFor(const format::LaunchFacts& facts) {
-  std::string option = "--facts=";
-  for (const std::byte each : std::as_bytes(std::span(&facts, 1)))
-    option += std::format("{:02x}", std::to_integer<int>(each));
-  return option;
+  return "--facts=" + inHexadecimal({reinterpret_cast<const char*>(&facts), sizeof facts});
 }
 
 /// What the tool made: a driver module, PTX or SPIR-V.
@@ -109,12 +105,17 @@ format::FatBinary specialise(const std::string& spirv, const abi::KernelRecord& 
   return binaryOf(run(binaryOf(spirv, kernel), {optionFor(facts)}, cache), kernel);
 }
 
-int startBuildingVariants(const std::string& spirv, const abi::KernelRecord& kernel,
-                          const format::LaunchFacts& facts, uint32_t ptxArchitecture,
+int startBuildingVariants(Command builder, const std::string& spirv,
+                          const abi::KernelRecord& kernel, const format::LaunchFacts& facts,
                           const std::string& cacheKey) {
-  return background::start({installation::program("hipspire-lower"), "/dev/stdin", "--variants",
-                            "-o", cacheKey, optionFor(facts), concat("--ptx=sm_", ptxArchitecture)},
-                           binaryOf(spirv, kernel).serialise());
+  builder += {"/dev/stdin", optionFor(facts), "--variants=" + cacheKey};
+  return background::start(builder, binaryOf(spirv, kernel).serialise());
+}
+
+std::string inHexadecimal(std::string_view bytes) {
+  std::string text;
+  for (const unsigned char each : bytes) text += std::format("{:02x}", each);
+  return text;
 }
 
 std::string lowerToDriverModule(const format::FatBinary& binary, uint32_t ptxArchitecture,

@@ -7,6 +7,7 @@
 #include "format/cache.h"
 #include "format/fat_binary.h"
 #include "format/launch_facts.h"
+#include "support/process.h"
 
 namespace hipspire::core {
 
@@ -27,9 +28,12 @@ format::FatBinary specialise(const std::string& spirv, const abi::KernelRecord& 
 
 /// Returns a background process, which leaves a fat binary in the cache. Its driver modules are the
 /// variants. `spirv` may hold other kernels too.
-int startBuildingVariants(const std::string& spirv, const abi::KernelRecord& kernel,
-                          const format::LaunchFacts& facts, uint32_t ptxArchitecture,
+int startBuildingVariants(Command builder, const std::string& spirv,
+                          const abi::KernelRecord& kernel, const format::LaunchFacts& facts,
                           const std::string& cacheKey);
+
+/// For a structure among a tool's options.
+std::string inHexadecimal(std::string_view bytes);
 
 /// Changes whenever the tool or one of its libraries is rebuilt.
 std::string identityOf(const std::filesystem::path& tool);

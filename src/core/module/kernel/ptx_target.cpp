@@ -4,6 +4,7 @@
 
 #include "core/module/kernel/driver_build.h"
 #include "core/module/kernel/lowering.h"
+#include "support/installation.h"
 #include "support/log.h"
 
 namespace hipspire::core {
@@ -31,6 +32,22 @@ class PtxTarget : public Target {
     auto built = driver.compile(modules);
     driver.store(*built);
     return built;
+  }
+
+  std::optional<VariantBuilder> variantBuilder(const KernelForm& form) const override {
+    static const auto& tool =
+        *new std::filesystem::path(installation::prefix() / "bin/hipspire-lower");
+    // A folder can be shipped without the compiler.
+    static const auto& identity =
+        *new std::string(std::filesystem::exists(tool) ? identityOf(tool) : "");
+    if (identity.empty() || !subject_.device.loadsDriverModules() || form != KernelForm())
+      return std::nullopt;
+    return VariantBuilder{{tool, concat("--ptx=sm_", subject_.device.info().ptxArchitecture)},
+                          identity};
+  }
+
+  std::unique_ptr<backend::Kernel> loadVariant(const std::string& code) const override {
+    return subject_.device.load(code)->kernel(subject_.kernel.name);
   }
 
   bool passesArgumentBlockByValue() const override { return true; }

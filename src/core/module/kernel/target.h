@@ -2,12 +2,14 @@
 // core asks it, and tests for no code format or device type.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 
 #include "backend/backend.h"
 #include "core/module/kernel/kernel_form.h"
 #include "core/module/kernel/module_code.h"
+#include "support/process.h"
 
 namespace hipspire::core {
 
@@ -16,6 +18,14 @@ struct BuildSubject {
   const ModuleCode& code;
   const abi::KernelRecord& kernel;
   backend::Device& device;
+};
+
+/// A tool that builds variants of a kernel for a launch's facts, and leaves them in the cache.
+struct VariantBuilder {
+  Command command;       ///< with the options that name the device and the form
+  std::string identity;  ///< of the tool
+  /// How long the kernel must have run. Where the tool takes no processor from it, that is zero.
+  std::chrono::microseconds patience{};
 };
 
 /// Safe for any number of threads.
@@ -34,6 +44,14 @@ class Target {
   virtual KernelForm fallBack(KernelForm form) const { return form; }
   /// What a form takes of a block's shared memory for itself.
   virtual size_t ownSharedBytes(const KernelForm& /*form*/) const { return 0; }
+
+  /// None if this form is not tuned.
+  virtual std::optional<VariantBuilder> variantBuilder(const KernelForm& /*form*/) const {
+    return std::nullopt;
+  }
+  virtual std::unique_ptr<backend::Kernel> loadVariant(const std::string& /*code*/) const {
+    return nullptr;
+  }
 
   /// Whether the whole argument block is one parameter, and not the address of a copy.
   virtual bool passesArgumentBlockByValue() const { return false; }

@@ -1,6 +1,7 @@
 #include "core/module/kernel/tuner.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -9,7 +10,6 @@
 #include "core/module/kernel/lowering.h"
 #include "support/background_processes.h"
 #include "support/demangle.h"
-#include "support/installation.h"
 #include "support/log.h"
 
 namespace hipspire::core {
@@ -17,10 +17,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A kernel is hot after a few launches with some threads, or after one with very many.
-constexpr uint64_t kHotLaunches = 4;
-constexpr uint64_t kHotThreads = 1 << 14;
-constexpr uint64_t kHotThreadsAtOnce = 1 << 22;
+/// A case is opened after a few launches with some threads, or after one with very many.
+constexpr uint64_t kFewLaunches = 4;
+constexpr uint64_t kSomeThreads = 1 << 14;
+constexpr uint64_t kVeryManyThreads = 1 << 22;
 /// A smaller launch takes no longer than it takes to start.
 constexpr uint64_t kFewestThreads = 256;
 /// A variant that spills more is not worth a trial.
@@ -30,15 +30,6 @@ constexpr auto kTimeBetweenLooks = 20ms;
 
 uint64_t threadsOf(const KernelLaunch& launch) {
   return launch.grid.volume() * launch.block.volume();
-}
-
-/// Empty in a folder that was shipped without the compiler.
-const std::string& builderIdentity() {
-  static const std::string& identity = *new std::string([] {
-    const std::filesystem::path tool = installation::prefix() / "bin/hipspire-lower";
-    return std::filesystem::exists(tool) ? identityOf(tool) : "";
-  }());
-  return identity;
 }
 
 std::string serialise(const abi::KernelRecord& kernel) {
@@ -55,26 +46,21 @@ std::string_view bytesOf(const Plain& value) {
 
 }  // namespace
 
-std::shared_ptr<Tuner> Tuner::make(const BuildSubject& subject, backend::Kernel& general,
-                                   const LaunchResources& resources) {
-  if (!subject.device.loadsDriverModules() || subject.code.binary().isUnoptimised || dumpsCode() ||
-      builderIdentity().empty()) {
-    return nullptr;
-  }
+std::shared_ptr<Tuner> Tuner::make(const Subject& subject, const KernelForm& form) {
+  std::optional<VariantBuilder> builder = subject.target.variantBuilder(form);
+  if (!builder || subject.code.binary().isUnoptimised || dumpsCode()) return nullptr;
   format::Cache cache = format::Cache::fromSettings();
   if (!cache.isOn()) return nullptr;
-  return std::make_shared<Tuner>(subject, general, resources, std::move(cache));
+  return std::make_shared<Tuner>(subject, std::move(*builder), std::move(cache));
 }
 
-Tuner::Tuner(const BuildSubject& subject, backend::Kernel& general,
-             const LaunchResources& resources, format::Cache cache)
+Tuner::Tuner(const Subject& subject, VariantBuilder builder, format::Cache cache)
     : subject_(subject),
-      general_(general),
-      resources_(resources),
+      builder_(std::move(builder)),
       cache_(std::move(cache)),
       key_(format::Cache::key({"tuning", subject.code.digest(), serialise(subject.kernel),
                                subject.device.info().name, subject.device.info().driverVersion,
-                               builderIdentity()})) {
+                               quoted(builder_.command), builder_.identity})) {
   const std::string bytes = cache_.load(key_).value_or("");
   const size_t count = bytes.size() / sizeof(Findings);
   // Forgetting the oldest leaves room for other sizes than the earlier runs had.
@@ -91,12 +77,11 @@ std::shared_ptr<void> Tuner::launch(backend::Queue& queue, const KernelLaunch& l
   if (!timings_.empty() && !launch.isInGraph) collectTimes();
   // How many blocks of a cooperative launch fit at once was promised for the general kernel.
   Case* found = launch.cooperative ? nullptr : caseOf(launch);
-  if (found != nullptr && !found->isLoaded) lookForVariants(*found);
-  backend::Kernel* kernel = &general_;
+  backend::Kernel* kernel = &subject_.general;
   std::optional<size_t> timed;
-  if (found != nullptr && found->isLoaded) {
-    if (!launch.isInGraph && threadsOf(launch) == found->timedThreads)
-      timed = found->trial.next(found->underWay);
+  if (found != nullptr) {
+    if (found->isHot && !found->isLoaded) lookForVariants(*found);
+    timed = buildToTime(*found, launch);
     if (const auto& variant = found->variants[timed.value_or(found->trial.best())])
       kernel = variant.get();
     if (timed) ++found->underWay[*timed];
@@ -121,7 +106,7 @@ std::shared_ptr<void> Tuner::launch(backend::Queue& queue, const KernelLaunch& l
           }};
 }
 
-/// Opens a new one once the launches that have none are hot.
+/// Opens a new one once there are enough launches that have none.
 Tuner::Case* Tuner::caseOf(const KernelLaunch& launch) {
   // Limits on registers need the block's size, so a case without it only serves meanwhile.
   Case* forAnyBlock = nullptr;
@@ -137,19 +122,38 @@ Tuner::Case* Tuner::caseOf(const KernelLaunch& launch) {
   misses_.shared = misses_.launches++ == 0 ? facts : sharedBy(misses_.shared, facts);
   misses_.threads += threads;
   // If the size alone counted again, a counter among the arguments would use up the cases.
-  const bool isHotAtOnce = threads >= kHotThreadsAtOnce && cases_.empty();
-  if (!isHotAtOnce && (misses_.launches < kHotLaunches || misses_.threads < kHotThreads))
+  const bool isEnoughAtOnce = threads >= kVeryManyThreads && cases_.empty();
+  if (!isEnoughAtOnce && (misses_.launches < kFewLaunches || misses_.threads < kSomeThreads))
     return forAnyBlock;
 
   Case& opened = cases_.emplace_back();
   opened.facts = std::exchange(misses_, {}).shared;
   opened.timedThreads = threads;
+  opened.isHot = builder_.patience == 0us;
   // The last one keeps only what has never changed.
   if (cases_.size() == kMostCases) {
     for (const Case& each : cases_) opened.facts = sharedBy(opened.facts, each.facts);
   }
-  remember();
+  if (opened.isHot) remember();
   return &opened;
+}
+
+std::optional<size_t> Tuner::buildToTime(Case& found, const KernelLaunch& launch) {
+  if (launch.isInGraph) return std::nullopt;
+  if (found.isHot) {
+    const bool isComparable = found.isLoaded && threadsOf(launch) == found.timedThreads;
+    return isComparable ? found.trial.next(found.underWay) : std::nullopt;
+  }
+  // Ever rarer samples of the general kernel tell when it has run for long enough.
+  const std::chrono::duration<float, std::micro> spent(found.latestMicroseconds *
+                                                       static_cast<float>(found.launches));
+  if (spent < builder_.patience)
+    return std::has_single_bit(++found.launches) ? std::optional(0) : std::nullopt;
+  found.isHot = true;
+  found.timedThreads = threadsOf(launch);
+  remember();
+  lookForVariants(found);
+  return std::nullopt;
 }
 
 void Tuner::lookForVariants(Case& wanted) {
@@ -158,7 +162,7 @@ void Tuner::lookForVariants(Case& wanted) {
     return;
   }
   // Loading waits for the device, where a kernel may be polling for what this thread does next.
-  if (resources_.mayBePolling()) return;
+  if (subject_.resources.mayBePolling()) return;
   const auto now = std::chrono::steady_clock::now();
   if (now < wanted.nextLook) return;
   wanted.nextLook = now + kTimeBetweenLooks;
@@ -167,11 +171,10 @@ void Tuner::lookForVariants(Case& wanted) {
     const std::string key = format::Cache::key({key_, bytesOf(wanted.facts)});
     if (const std::optional<std::string> variants = cache_.load(key))
       return load(wanted, *variants);
-    if (wanted.builder) throw Error(Failure::BuildFailed, "hipspire-lower failed");
+    if (wanted.builder) throw Error(Failure::BuildFailed, builder_.command[0], " failed");
     if (!background::hasRoom()) return;
-    wanted.builder =
-        startBuildingVariants(subject_.code.binary().spirv, subject_.kernel, wanted.facts,
-                              subject_.device.info().ptxArchitecture, key);
+    wanted.builder = startBuildingVariants(builder_.command, subject_.code.binary().spirv,
+                                           subject_.kernel, wanted.facts, key);
     log::info("building variants of ", demangle(subject_.kernel.name), " in the background");
   } catch (const Error& problem) {
     log::info("not tuning ", demangle(subject_.kernel.name), ": ", problem.what());
@@ -186,8 +189,7 @@ void Tuner::load(Case& wanted, const std::string& variants) {
     if (wanted.trial.isDropped(build) || (wasOver && build != wanted.trial.best())) continue;
     std::unique_ptr<backend::Kernel> kernel;
     if (build <= binary.driverModules.size())
-      kernel =
-          subject_.device.load(binary.driverModules[build - 1].code)->kernel(subject_.kernel.name);
+      kernel = subject_.target.loadVariant(binary.driverModules[build - 1].code);
     if (kernel && canServe(*kernel, wanted)) {
       wanted.variants[build] = std::move(kernel);
     } else {
@@ -202,7 +204,7 @@ void Tuner::load(Case& wanted, const std::string& variants) {
 
 bool Tuner::canServe(backend::Kernel& variant, const Case& wanted) const {
   const backend::KernelInfo info = variant.info();
-  const backend::KernelInfo general = general_.info();
+  const backend::KernelInfo general = subject_.general.info();
   const auto threads = static_cast<uint32_t>(wanted.facts.block.volume());
   if (info.maxWorkGroupSize < (threads != 0 ? threads : general.maxWorkGroupSize) ||
       info.privateBytes > general.privateBytes + kMostSpilledBytes) {
@@ -211,22 +213,26 @@ bool Tuner::canServe(backend::Kernel& variant, const Case& wanted) const {
   // Blocks that wait for each other count on how many run at once, with any shared memory.
   return !subject_.code.mayPoll(subject_.kernel) ||
          (threads != 0 &&
-          variant.residentGroups(threads, 0) >= general_.residentGroups(threads, 0));
+          variant.residentGroups(threads, 0) >= subject_.general.residentGroups(threads, 0));
 }
 
 void Tuner::collectTimes() noexcept {
   try {
     size_t done = 0;
+    bool isNews = false;
     for (; done < timings_.size() && timings_[done].end->isComplete(); ++done) {
       const auto& [owner, build, start, end] = timings_[done];
       --owner->underWay[build];
-      owner->trial.note(build, static_cast<float>(end->nanosecondsSince(*start) / 1000));
+      owner->latestMicroseconds = static_cast<float>(end->nanosecondsSince(*start) / 1000);
+      if (!owner->isLoaded) continue;
+      isNews = true;
+      owner->trial.note(build, owner->latestMicroseconds);
       if (!owner->trial.isOver() || owner->underWay != Trial::Counts{}) continue;
       log::info("variant ", owner->trial.best(), " of ", demangle(subject_.kernel.name),
                 " is the fastest: ", owner->trial.describe());
     }
     timings_.erase(timings_.begin(), timings_.begin() + static_cast<ptrdiff_t>(done));
-    if (done != 0 && timings_.empty()) remember();
+    if (isNews && timings_.empty()) remember();
   } catch (const std::exception&) {
     // The stream reports a kernel's fault.
     timings_.clear();
@@ -235,7 +241,9 @@ void Tuner::collectTimes() noexcept {
 
 void Tuner::remember() const {
   std::string bytes;
-  for (const Findings& each : cases_) bytes += bytesOf(each);
+  for (const Case& each : cases_) {
+    if (each.isHot) bytes += bytesOf<Findings>(each);
+  }
   cache_.store(key_, bytes);
 }
 

@@ -14,14 +14,19 @@
 
 namespace hipspire::core {
 
-/// For one kernel on an NVIDIA GPU. Safe for any number of threads.
+/// For one form of one kernel. Safe for any number of threads.
 class Tuner : public std::enable_shared_from_this<Tuner> {
  public:
-  /// Null where nothing can be tuned. The general kernel and the resources outlive it.
-  static std::shared_ptr<Tuner> make(const BuildSubject& subject, backend::Kernel& general,
-                                     const LaunchResources& resources);
-  Tuner(const BuildSubject& subject, backend::Kernel& general, const LaunchResources& resources,
-        format::Cache cache);
+  /// All of it outlives the tuner.
+  struct Subject : BuildSubject {
+    const Target& target;
+    backend::Kernel& general;
+    const LaunchResources& resources;
+  };
+
+  /// Null where nothing can be tuned.
+  static std::shared_ptr<Tuner> make(const Subject& subject, const KernelForm& form);
+  Tuner(const Subject& subject, VariantBuilder builder, format::Cache cache);
 
   /// Returns what to release once the launch is done; often null.
   std::shared_ptr<void> launch(backend::Queue& queue, const KernelLaunch& launch,
@@ -37,6 +42,10 @@ class Tuner : public std::enable_shared_from_this<Tuner> {
 
   /// The launches for which some facts hold.
   struct Case : Findings {
+    bool isHot = true;
+    uint64_t launches = 0;  ///< while it is not hot
+    float latestMicroseconds = 0;
+
     bool isLoaded = false;
     std::optional<int> builder;  ///< the process that was started for its variants
     std::chrono::steady_clock::time_point nextLook;
@@ -59,15 +68,15 @@ class Tuner : public std::enable_shared_from_this<Tuner> {
   };
 
   Case* caseOf(const KernelLaunch& launch);
+  std::optional<size_t> buildToTime(Case& found, const KernelLaunch& launch);
   void lookForVariants(Case& wanted);
   void load(Case& wanted, const std::string& variants);
   bool canServe(backend::Kernel& variant, const Case& wanted) const;
   void collectTimes() noexcept;
   void remember() const;
 
-  const BuildSubject subject_;
-  backend::Kernel& general_;
-  const LaunchResources& resources_;
+  const Subject subject_;
+  const VariantBuilder builder_;
   const format::Cache cache_;
   const std::string key_;
 

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# usage: tuning.sh PROGRAM
+# usage: tuning.sh PROGRAM HOT_KERNEL...
 # A program that is run again and again gets variants, times them, and then leaves it at that.
 set -euo pipefail
 
 program=$1
+shift
+hot=("$@")
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 export CHIP_MODULE_CACHE_DIR=$folder/cache CHIP_LOGLEVEL=info
@@ -24,12 +26,15 @@ fi
 run HIPSPIRE_SPECIALISE=0
 ! logged 'variant' || fail "it tunes although that is turned off"
 run
-logged 'building variants of .*gather' || fail "a hot kernel got no variants"
+logged 'building variants' || fail "a hot kernel got no variants"
 ! logged 'variants of .*runOnce' || fail "a cold kernel got variants"
 
 : >"$folder/all"
-until grep -q 'gather.* is the fastest' "$folder/all" &&
-  grep -q 'approximate.* is the fastest' "$folder/all" && ! logged 'building variants|fastest'; do
+is_settled() {
+  for kernel in "${hot[@]}"; do grep -q "$kernel.* is the fastest" "$folder/all" || return 1; done
+  ! logged 'building variants|fastest'
+}
+until is_settled; do
   ((SECONDS < 600)) || fail "the trials do not end"
   sleep 1
   run
