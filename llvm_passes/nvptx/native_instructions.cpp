@@ -64,7 +64,7 @@ constexpr FixedText kInstructions[] = {
     {"matrix_transpose", 75, Effect::MeetsOthers, "=rr",
      "movmatrix.sync.aligned.m8n8.trans.b16 $0, $1;"},
 
-    // The conversion of a pair has four times the throughput of that of one number.
+    // The assembler makes a faster instruction of a pair's conversion than of one number's.
     {"bfloat_from_float", 80, Effect::None, "=hf",
      "{.reg .b32 p; cvt.rn.bf16x2.f32 p, 0f00000000, $1; cvt.u16.u32 $0, p;}"},
     {"integer_pair_add", 90, Effect::None, "=rrr", "add.u16x2 $0, $1, $2;"},
