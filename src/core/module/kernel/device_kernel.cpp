@@ -44,8 +44,9 @@ Extent workGroupOf(const KernelForm& form, Extent block) {
 }
 
 std::shared_ptr<void> both(std::shared_ptr<void> first, std::shared_ptr<void> second) {
-  if (!first || !second) return first ? first : second;
-  return std::make_shared<std::array<std::shared_ptr<void>, 2>>(std::array{first, second});
+  if (!first || !second) return std::move(first ? first : second);
+  return std::make_shared<std::array<std::shared_ptr<void>, 2>>(
+      std::array{std::move(first), std::move(second)});
 }
 
 const char* describe(Kind kind) {
