@@ -27,6 +27,10 @@ constexpr std::array<std::byte, abi::kGridStateBytes> kFreshGridState{};
 
 /// One form of the kernel. The list of them only grows, so launches read it without a lock.
 struct Built {
+  ~Built() {
+    if (tuner) tuner->close();
+  }
+
   KernelForm planned;
   KernelForm form;
   uint32_t olderCount = 0;

@@ -101,9 +101,16 @@ std::shared_ptr<void> Tuner::launch(backend::Queue& queue, const KernelLaunch& l
   return {this, [self = weak_from_this(), start = timing.start, end = timing.end](Tuner*) {
             const std::shared_ptr<Tuner> tuner = self.lock();
             if (!tuner) return;
-            const std::lock_guard guard(tuner->mutex_);
-            tuner->collectTimes();
+            // Its holder may be loading, and so wait for a gate that this thread opens.
+            const std::unique_lock attempt(tuner->mutex_, std::try_to_lock);
+            if (attempt) tuner->collectTimes();
           }};
+}
+
+void Tuner::close() {
+  const std::lock_guard lock(mutex_);
+  timings_.clear();
+  cases_.clear();
 }
 
 /// Opens a new one once there are enough launches that have none.

@@ -17,7 +17,7 @@ namespace hipspire::core {
 /// For one form of one kernel. Safe for any number of threads.
 class Tuner : public std::enable_shared_from_this<Tuner> {
  public:
-  /// All of it outlives the tuner.
+  /// All of it lives until the tuner is closed.
   struct Subject : BuildSubject {
     const Target& target;
     backend::Kernel& general;
@@ -31,6 +31,9 @@ class Tuner : public std::enable_shared_from_this<Tuner> {
   /// Returns what to release once the launch is done; often null.
   std::shared_ptr<void> launch(backend::Queue& queue, const KernelLaunch& launch,
                                const backend::Launch& bound);
+
+  /// Call before the subject ends, since a finished launch may be reporting on another thread.
+  void close();
 
  private:
   /// What the cache keeps of a case.
