@@ -29,13 +29,13 @@ run
 logged 'building variants' || fail "a hot kernel got no variants"
 ! logged 'variants of .*runOnce' || fail "a cold kernel got variants"
 
-: >"$folder/all"
+cp "$folder/log" "$folder/all"
 is_settled() {
   for kernel in "${hot[@]}"; do grep -q "$kernel.* is the fastest" "$folder/all" || return 1; done
   ! logged 'building variants|fastest'
 }
 until is_settled; do
-  ((SECONDS < 600)) || fail "the trials do not end"
+  ((SECONDS < 300)) || fail "the trials do not end"
   sleep 1
   run
   cat "$folder/log" >>"$folder/all"
